@@ -1,0 +1,5 @@
+//! The intermediate representation.
+
+mod shader;
+
+pub use shader::{Api, Profile, Stage, Version};
