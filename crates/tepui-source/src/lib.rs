@@ -1,7 +1,15 @@
 //! What every phase shares: source files, places in them, interned names and diagnostics.
 
+mod diagnostic;
+mod file;
+mod map;
 mod names;
 mod span;
+mod suggest;
 
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Note, Severity};
+pub use file::{FileId, LineDirective, Position, SourceFile, decode};
+pub use map::{Expansion, SourceMap};
 pub use names::{Name, Names};
 pub use span::{Location, Span};
+pub use suggest::nearest;

@@ -17,6 +17,11 @@ impl Name {
         self.0 as usize
     }
 
+    /// The inverse of [`Name::index`].
+    pub const fn from_index(index: usize) -> Name {
+        Name(index as u32)
+    }
+
     pub const fn is_none(self) -> bool {
         self.0 == 0
     }

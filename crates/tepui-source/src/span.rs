@@ -1,6 +1,8 @@
 //! Places in the source.
 
 /// A byte of a source file or of a macro expansion. All of them share one address space.
+///
+/// Locations are ordered as the source is only within one file, outside macros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location(pub u32);
 
@@ -23,7 +25,11 @@ impl Span {
         Span { start, end }
     }
 
-    /// From the start of this span to the end of `last`.
+    pub const fn is_none(self) -> bool {
+        self.start.0 == 0
+    }
+
+    /// From the start of this span to the end of `last`. The two may lie in different macros.
     pub const fn to(self, last: Span) -> Span {
         Span::new(self.start, last.end)
     }

@@ -1,0 +1,171 @@
+//! The table of extensions. One that is not here is refused as not supported, and has no macro.
+
+use super::Availability;
+
+macro_rules! extensions {
+    ($($variant:ident $name:literal $offered:expr $(=> [$($implied:ident),* $(,)?])?,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Extension {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Extension {
+            pub const ALL: &[Extension] = &[$(Extension::$variant,)*];
+
+            /// The name as `#extension` spells it.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Extension::$variant => $name,)*
+                }
+            }
+
+            pub fn from_name(name: &str) -> Option<Extension> {
+                match name {
+                    $($name => Some(Extension::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// Where it may be enabled, and has its macro.
+            pub const fn offered(self) -> Availability {
+                match self {
+                    $(Extension::$variant => $offered,)*
+                }
+            }
+
+            /// The extensions that enabling this one enables too.
+            pub const fn implied(self) -> &'static [Extension] {
+                match self {
+                    $(Extension::$variant => &[$($(Extension::$implied),*)?],)*
+                }
+            }
+        }
+    };
+}
+
+const fn desktop(version: u16) -> Availability {
+    Availability::desktop(version)
+}
+
+const fn es(version: u16) -> Availability {
+    Availability::es(version)
+}
+
+const fn since(desktop: u16, es: u16) -> Availability {
+    Availability::since(desktop, es)
+}
+
+// Drivers offer an ARB extension in every desktop version, whichever it was written against.
+extensions! {
+    AndroidExtensionPackEs31a "GL_ANDROID_extension_pack_es31a" es(310) => [
+        KhrBlendEquationAdvanced,
+        OesSampleVariables,
+        OesShaderImageAtomic,
+        OesShaderMultisampleInterpolation,
+        OesTextureStorageMultisample2dArray,
+        ExtGeometryShader,
+        ExtGpuShader5,
+        ExtPrimitiveBoundingBox,
+        ExtShaderIoBlocks,
+        ExtTessellationShader,
+        ExtTextureBuffer,
+        ExtTextureCubeMapArray,
+    ],
+    ArbArraysOfArrays "GL_ARB_arrays_of_arrays" desktop(110),
+    ArbCompatibility "GL_ARB_compatibility" desktop(110).opengl_only(),
+    ArbComputeShader "GL_ARB_compute_shader" desktop(110),
+    ArbConservativeDepth "GL_ARB_conservative_depth" desktop(110),
+    ArbCullDistance "GL_ARB_cull_distance" desktop(110),
+    ArbDerivativeControl "GL_ARB_derivative_control" desktop(110),
+    ArbDrawBuffers "GL_ARB_draw_buffers" desktop(110),
+    ArbDrawInstanced "GL_ARB_draw_instanced" desktop(110),
+    ArbEnhancedLayouts "GL_ARB_enhanced_layouts" desktop(110),
+    ArbEs31Compatibility "GL_ARB_ES3_1_compatibility" desktop(110),
+    ArbExplicitAttribLocation "GL_ARB_explicit_attrib_location" desktop(110),
+    ArbExplicitUniformLocation "GL_ARB_explicit_uniform_location" desktop(110),
+    ArbFragmentCoordConventions "GL_ARB_fragment_coord_conventions" desktop(110),
+    ArbFragmentLayerViewport "GL_ARB_fragment_layer_viewport" desktop(110),
+    ArbGpuShader5 "GL_ARB_gpu_shader5" desktop(110),
+    ArbGpuShaderFp64 "GL_ARB_gpu_shader_fp64" desktop(110),
+    ArbSampleShading "GL_ARB_sample_shading" desktop(110),
+    ArbSeparateShaderObjects "GL_ARB_separate_shader_objects" desktop(110),
+    ArbShaderAtomicCounterOps "GL_ARB_shader_atomic_counter_ops" desktop(110),
+    ArbShaderAtomicCounters "GL_ARB_shader_atomic_counters" desktop(110),
+    ArbShaderBitEncoding "GL_ARB_shader_bit_encoding" desktop(110),
+    ArbShaderDrawParameters "GL_ARB_shader_draw_parameters" desktop(110),
+    ArbShaderGroupVote "GL_ARB_shader_group_vote" desktop(110),
+    ArbShaderImageLoadStore "GL_ARB_shader_image_load_store" desktop(110),
+    ArbShaderImageSize "GL_ARB_shader_image_size" desktop(110),
+    ArbShaderPrecision "GL_ARB_shader_precision" desktop(110),
+    ArbShaderStorageBufferObject "GL_ARB_shader_storage_buffer_object" desktop(110),
+    ArbShaderSubroutine "GL_ARB_shader_subroutine" desktop(110).opengl_only(),
+    ArbShaderTextureImageSamples "GL_ARB_shader_texture_image_samples" desktop(110),
+    ArbShaderTextureLod "GL_ARB_shader_texture_lod" desktop(110),
+    ArbShadingLanguage420pack "GL_ARB_shading_language_420pack" desktop(110),
+    ArbShadingLanguagePacking "GL_ARB_shading_language_packing" desktop(110),
+    ArbTessellationShader "GL_ARB_tessellation_shader" desktop(110),
+    ArbTextureCubeMapArray "GL_ARB_texture_cube_map_array" desktop(110),
+    ArbTextureGather "GL_ARB_texture_gather" desktop(110),
+    ArbTextureMultisample "GL_ARB_texture_multisample" desktop(110),
+    ArbTextureQueryLevels "GL_ARB_texture_query_levels" desktop(110),
+    ArbTextureQueryLod "GL_ARB_texture_query_lod" desktop(110),
+    ArbTextureRectangle "GL_ARB_texture_rectangle" desktop(110),
+    ArbUniformBufferObject "GL_ARB_uniform_buffer_object" desktop(110),
+    ArbVertexAttrib64bit "GL_ARB_vertex_attrib_64bit" desktop(110),
+    ArbViewportArray "GL_ARB_viewport_array" desktop(110),
+    ExtDrawBuffers "GL_EXT_draw_buffers" es(100),
+    ExtFragDepth "GL_EXT_frag_depth" es(100),
+    ExtGeometryPointSize "GL_EXT_geometry_point_size" es(310) => [ExtGeometryShader],
+    ExtGeometryShader "GL_EXT_geometry_shader" es(310) => [ExtShaderIoBlocks],
+    ExtGpuShader5 "GL_EXT_gpu_shader5" es(310),
+    ExtPrimitiveBoundingBox "GL_EXT_primitive_bounding_box" es(310).opengl_only(),
+    ExtSeparateShaderObjects "GL_EXT_separate_shader_objects" es(100),
+    ExtShaderIntegerMix "GL_EXT_shader_integer_mix" since(130, 300),
+    ExtShaderIoBlocks "GL_EXT_shader_io_blocks" es(310),
+    ExtShaderTextureLod "GL_EXT_shader_texture_lod" es(100),
+    ExtShadowSamplers "GL_EXT_shadow_samplers" es(100),
+    ExtTessellationPointSize "GL_EXT_tessellation_point_size" es(310) => [ExtTessellationShader],
+    ExtTessellationShader "GL_EXT_tessellation_shader" es(310) => [ExtShaderIoBlocks],
+    ExtTextureArray "GL_EXT_texture_array" desktop(110).opengl_only(),
+    ExtTextureBuffer "GL_EXT_texture_buffer" es(310),
+    ExtTextureCubeMapArray "GL_EXT_texture_cube_map_array" es(310),
+    GoogleCppStyleLineDirective "GL_GOOGLE_cpp_style_line_directive" since(110, 100),
+    GoogleIncludeDirective "GL_GOOGLE_include_directive" since(110, 100) => [GoogleCppStyleLineDirective],
+    KhrBlendEquationAdvanced "GL_KHR_blend_equation_advanced" es(300).opengl_only(),
+    OesGeometryPointSize "GL_OES_geometry_point_size" es(310) => [OesGeometryShader],
+    OesGeometryShader "GL_OES_geometry_shader" es(310) => [OesShaderIoBlocks],
+    OesGpuShader5 "GL_OES_gpu_shader5" es(310),
+    OesPrimitiveBoundingBox "GL_OES_primitive_bounding_box" es(310).opengl_only(),
+    OesSampleVariables "GL_OES_sample_variables" es(300),
+    OesShaderImageAtomic "GL_OES_shader_image_atomic" es(310),
+    OesShaderIoBlocks "GL_OES_shader_io_blocks" es(310),
+    OesShaderMultisampleInterpolation "GL_OES_shader_multisample_interpolation" es(300),
+    OesStandardDerivatives "GL_OES_standard_derivatives" es(100),
+    OesTessellationPointSize "GL_OES_tessellation_point_size" es(310) => [OesTessellationShader],
+    OesTessellationShader "GL_OES_tessellation_shader" es(310) => [OesShaderIoBlocks],
+    OesTexture3d "GL_OES_texture_3D" es(100),
+    OesTextureBuffer "GL_OES_texture_buffer" es(310),
+    OesTextureCubeMapArray "GL_OES_texture_cube_map_array" es(310),
+    OesTextureStorageMultisample2dArray "GL_OES_texture_storage_multisample_2d_array" es(310),
+}
+
+/// A set of extensions, a bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ExtensionSet([u64; Extension::ALL.len().div_ceil(64)]);
+
+impl ExtensionSet {
+    pub const fn contains(&self, extension: Extension) -> bool {
+        self.0[extension as usize / 64] >> (extension as usize % 64) & 1 != 0
+    }
+
+    pub const fn set(&mut self, extension: Extension, present: bool) {
+        let word = &mut self.0[extension as usize / 64];
+        let bit = 1 << (extension as usize % 64);
+        *word = if present { *word | bit } else { *word & !bit };
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        let all = Extension::ALL.iter().copied();
+        all.filter(move |&extension| self.contains(extension))
+    }
+}

@@ -1,0 +1,6 @@
+//! The front end: GLSL text to IR.
+
+pub mod language;
+pub mod number;
+pub mod preprocess;
+pub mod token;
