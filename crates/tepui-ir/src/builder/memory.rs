@@ -1,0 +1,52 @@
+//! Building variables, pointers, loads and stores.
+
+use tepui_source::Name;
+
+use super::{Builder, Operands};
+use crate::{Op, Type, Value};
+
+impl Builder<'_> {
+    /// A local variable that holds a `ty`.
+    pub fn variable(&mut self, ty: Type, name: Name) -> Value {
+        let variable = self.push(Op::Variable, ty.local_pointer(), &[]);
+        self.suggest_name(variable, name);
+        variable
+    }
+
+    /// A pointer to a part of what `pointer` points to.
+    pub fn access(&mut self, pointer: Value, indices: &[Value]) -> Value {
+        if indices.is_empty() {
+            return pointer;
+        }
+        let (ty, operands) = self.extended_path(pointer, indices);
+        self.push(Op::Access, ty, &operands)
+    }
+
+    /// The type and operands of the `Access` that goes on from `pointer` by `indices`.
+    pub fn extended_path(&self, pointer: Value, indices: &[Value]) -> (Type, Operands) {
+        let ty = indices.iter().fold(self.ty(pointer), |ty, &index| {
+            let member = self.module.as_integer(index).unwrap_or(0);
+            self.module.types.part_pointer(ty, member as u32)
+        });
+        let (root, earlier) = self.body.path(pointer);
+        let mut operands = Operands::new();
+        operands.push(root);
+        operands.extend_from_slice(earlier);
+        operands.extend_from_slice(indices);
+        (ty, operands)
+    }
+
+    /// A pointer to the member, element, column or component at a constant index.
+    pub fn access_part(&mut self, pointer: Value, index: u32) -> Value {
+        let index = self.int(index as i32);
+        self.access(pointer, &[index])
+    }
+
+    pub fn load(&mut self, pointer: Value) -> Value {
+        self.push(Op::Load, self.ty(pointer).pointee(), &[pointer])
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value) {
+        self.push(Op::Store, Type::VOID, &[pointer, value]);
+    }
+}
