@@ -25,7 +25,9 @@ pub mod layout;
 mod module;
 mod op;
 mod shader;
+pub mod text;
 mod types;
+mod verify;
 
 pub use body::{
     Body, CaseLabel, Control, ControlHint, Inst, MAX_REGION_DEPTH, Mode, Origin, Region, Value,
@@ -37,3 +39,4 @@ pub use module::*;
 pub use op::*;
 pub use shader::{Api, Profile, Stage, Version};
 pub use types::*;
+pub use verify::{VerifyError, verify, verify_body};
