@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const LINE_START = 2;
         /// It names a macro inside that macro's own expansion, and so is never expanded.
         const NO_EXPAND = 4;
+        /// In a macro's body: it stands for the parameter whose index is that of its name.
+        const PARAMETER = 8;
     }
 }
 

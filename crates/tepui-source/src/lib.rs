@@ -4,6 +4,7 @@ mod diagnostic;
 mod file;
 mod map;
 mod names;
+mod render;
 mod span;
 mod suggest;
 
@@ -11,5 +12,6 @@ pub use diagnostic::{Diagnostic, Diagnostics, Label, Note, Severity};
 pub use file::{FileId, LineDirective, Position, SourceFile, decode};
 pub use map::{Expansion, SourceMap};
 pub use names::{Name, Names};
+pub use render::render;
 pub use span::{Location, Span};
 pub use suggest::nearest;

@@ -1,13 +1,35 @@
 //! The preprocessor: the bytes of a shader to all of its tokens.
+//!
+//! `scan` and `lexer` make tokens of a file, and `skip` passes over its dead text without making
+//! any. `reader` joins the files into one stream and hands directives to `directive`. `expand`
+//! replaces macros in that stream. `text` prints the result, for `-E`.
 
+mod condition;
+mod directive;
+mod expand;
+mod expression;
 mod include;
+mod lexer;
+pub mod limits;
+mod line;
+mod macros;
+mod pragma;
+mod predefined;
+mod reader;
+mod scan;
+mod skip;
+mod text;
+mod version;
 
 pub use include::{IncludeRequest, Included, Includer, NoIncludes};
+pub use pragma::{is_unsupported_stage, stage_from_long_name};
 use tepui_ir::{Api, Profile, Stage, Version};
-use tepui_source::{Diagnostics, Name, Names, SourceMap, Span};
+use tepui_source::{Diagnostics, Names, SourceMap};
+pub use version::parse_version;
 
 use crate::language::{Behaviour, Extension, Language};
-use crate::token::{Token, TokenKind};
+use crate::token::Token;
+use reader::{Preprocessor, Purpose};
 
 /// A shader's main file.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +88,9 @@ pub enum Directive {
 
 #[derive(Clone, Debug)]
 pub struct Preprocessed {
-    /// Ends with one [`TokenKind::End`].
+    /// Ends with one [`End`](crate::token::TokenKind::End).
     pub tokens: Vec<Token>,
-    /// What the [`TokenKind::Directive`] tokens stand for.
+    /// What the [`Directive`](crate::token::TokenKind::Directive) tokens stand for.
     pub directives: Vec<Directive>,
     pub version: Version,
     /// `None` where neither the options nor a pragma give one.
@@ -87,20 +109,44 @@ impl Preprocessed {
 
 /// Preprocesses a shader. Where it reports an error, the tokens are not worth parsing.
 pub fn preprocess(
-    _source: Source<'_>,
+    source: Source<'_>,
     options: &Options<'_>,
-    _includer: &mut dyn Includer,
-    _names: &mut Names,
-    _sources: &mut SourceMap,
+    includer: &mut dyn Includer,
+    names: &mut Names,
+    sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    diagnostics.error(Span::NONE, "preprocessing is not supported yet");
-    Preprocessed {
-        tokens: vec![Token::new(TokenKind::End, Name::NONE, Span::NONE)],
-        directives: Vec::new(),
-        version: options.default_version,
-        stage: options.default_stage,
-        api: options.api,
-        includes: Vec::new(),
+    let purpose = Purpose::Compile;
+    let mut reader = Preprocessor::new(purpose, options, includer, names, sources, diagnostics);
+    reader.run(source);
+    reader.result
+}
+
+/// A shader after preprocessing, as text that compiles to the same result.
+#[derive(Clone, Debug)]
+pub struct PreprocessedText {
+    pub text: String,
+    /// As in [`Preprocessed::stage`].
+    pub stage: Option<Stage>,
+    /// As in [`Preprocessed::includes`].
+    pub includes: Vec<String>,
+}
+
+/// Preprocesses a shader into text. It may be of any version, whatever the API.
+pub fn preprocess_to_text(
+    source: Source<'_>,
+    options: &Options<'_>,
+    includer: &mut dyn Includer,
+    names: &mut Names,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> PreprocessedText {
+    let purpose = Purpose::Print;
+    let mut reader = Preprocessor::new(purpose, options, includer, names, sources, diagnostics);
+    reader.run(source);
+    PreprocessedText {
+        text: reader.print(),
+        stage: reader.result.stage,
+        includes: reader.result.includes,
     }
 }

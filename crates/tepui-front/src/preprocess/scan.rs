@@ -1,0 +1,142 @@
+//! The shape of tokens: which one starts at a byte, and where it ends.
+//!
+//! Every prefix of a token but a string is a token too, which lets the lexer join one across a
+//! line continuation byte by byte.
+
+use crate::token::TokenKind;
+
+static IS_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+/// The byte at `index`, or 0 past the end.
+#[inline(always)]
+pub fn byte_at(bytes: &[u8], index: usize) -> u8 {
+    bytes.get(index).copied().unwrap_or(0)
+}
+
+/// White space other than a line end.
+#[inline(always)]
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)
+}
+
+#[inline(always)]
+fn skip_while(bytes: &[u8], mut index: usize, test: impl Fn(u8) -> bool) -> usize {
+    while index < bytes.len() && test(bytes[index]) {
+        index += 1;
+    }
+    index
+}
+
+#[inline(always)]
+fn skip_word(bytes: &[u8], index: usize) -> usize {
+    skip_while(bytes, index, |byte| IS_WORD[usize::from(byte)])
+}
+
+/// The kind and the end of the token at `start`, which is neither white space nor a comment.
+#[inline(always)]
+pub fn scan(bytes: &[u8], start: usize) -> (TokenKind, usize) {
+    use TokenKind::*;
+    let kind = match bytes[start] {
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => return (Identifier, skip_word(bytes, start + 1)),
+        b'0'..=b'9' => return (Number, number_end(bytes, start)),
+        b'.' if byte_at(bytes, start + 1).is_ascii_digit() => {
+            return (Number, number_end(bytes, start));
+        }
+        b'.' => Dot,
+        b'(' => LeftParen,
+        b')' => RightParen,
+        b'[' => LeftBracket,
+        b']' => RightBracket,
+        b'{' => LeftBrace,
+        b'}' => RightBrace,
+        b',' => Comma,
+        b';' => Semicolon,
+        b':' => Colon,
+        b'?' => Question,
+        b'~' => Tilde,
+        b'"' => return string(bytes, start),
+        // A run of characters outside ASCII is one fault, and ends on a character's boundary.
+        0x80.. => return (Stray, skip_while(bytes, start, |byte| !byte.is_ascii())),
+        first => {
+            let (kind, length) = operator(first, &bytes[start + 1..]);
+            return (kind, start + length);
+        }
+    };
+    (kind, start + 1)
+}
+
+#[inline(always)]
+fn operator(first: u8, rest: &[u8]) -> (TokenKind, usize) {
+    use TokenKind::*;
+    match (first, byte_at(rest, 0)) {
+        (b'+', b'+') => (PlusPlus, 2),
+        (b'+', b'=') => (PlusEqual, 2),
+        (b'+', _) => (Plus, 1),
+        (b'-', b'-') => (MinusMinus, 2),
+        (b'-', b'=') => (MinusEqual, 2),
+        (b'-', _) => (Minus, 1),
+        (b'*', b'=') => (StarEqual, 2),
+        (b'*', _) => (Star, 1),
+        (b'/', b'=') => (SlashEqual, 2),
+        (b'/', _) => (Slash, 1),
+        (b'%', b'=') => (PercentEqual, 2),
+        (b'%', _) => (Percent, 1),
+        (b'=', b'=') => (EqualEqual, 2),
+        (b'=', _) => (Equal, 1),
+        (b'!', b'=') => (BangEqual, 2),
+        (b'!', _) => (Bang, 1),
+        (b'&', b'&') => (AmpAmp, 2),
+        (b'&', b'=') => (AmpEqual, 2),
+        (b'&', _) => (Amp, 1),
+        (b'|', b'|') => (PipePipe, 2),
+        (b'|', b'=') => (PipeEqual, 2),
+        (b'|', _) => (Pipe, 1),
+        (b'^', b'^') => (CaretCaret, 2),
+        (b'^', b'=') => (CaretEqual, 2),
+        (b'^', _) => (Caret, 1),
+        (b'<', b'<') if byte_at(rest, 1) == b'=' => (ShiftLeftEqual, 3),
+        (b'<', b'<') => (ShiftLeft, 2),
+        (b'<', b'=') => (LessEqual, 2),
+        (b'<', _) => (Less, 1),
+        (b'>', b'>') if byte_at(rest, 1) == b'=' => (ShiftRightEqual, 3),
+        (b'>', b'>') => (ShiftRight, 2),
+        (b'>', b'=') => (GreaterEqual, 2),
+        (b'>', _) => (Greater, 1),
+        (b'#', b'#') => (HashHash, 2),
+        (b'#', _) => (Hash, 1),
+        _ => (Stray, 1),
+    }
+}
+
+/// Unlike C's, a number has at most one point, so `1.0.xx` is a swizzle and `0xE+1` a sum.
+fn number_end(bytes: &[u8], start: usize) -> usize {
+    let digits = |index| skip_while(bytes, index, |byte| byte.is_ascii_digit());
+    let mut end = digits(start);
+    if byte_at(bytes, end) == b'.' {
+        end = digits(end + 1);
+    }
+    if matches!(byte_at(bytes, end), b'e' | b'E') && matches!(byte_at(bytes, end + 1), b'+' | b'-')
+    {
+        end += 2;
+    }
+    skip_word(bytes, end)
+}
+
+/// A quote without its match on the line is a stray character.
+#[cold]
+fn string(bytes: &[u8], start: usize) -> (TokenKind, usize) {
+    match memchr::memchr3(b'"', b'\n', b'\r', &bytes[start + 1..]) {
+        Some(length) if bytes[start + 1 + length] == b'"' => {
+            (TokenKind::String, start + length + 2)
+        }
+        _ => (TokenKind::Stray, start + 1),
+    }
+}
