@@ -1,5 +1,6 @@
 //! The front end: GLSL text to IR.
 
+pub mod builtins;
 pub mod language;
 pub mod number;
 mod options;
