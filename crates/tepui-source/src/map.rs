@@ -6,12 +6,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::{FileId, LineDirective, Location, Name, Position, SourceFile, Span};
+use crate::{FileId, LineDirective, Location, Position, SourceFile, Span};
 
 /// One use of a macro.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion {
-    pub name: Name,
+    /// The macro's name in its `#define`.
+    pub name: Span,
     /// The first location of this expansion, which mirrors `body.start`.
     pub start: Location,
     /// The macro's body in its `#define`.
@@ -60,7 +61,7 @@ impl SourceMap {
 
     /// Adds a use of a macro and returns its first location, unless the address space is used up.
     #[inline]
-    pub fn add_expansion(&mut self, name: Name, body: Span, used_at: Span) -> Option<Location> {
+    pub fn add_expansion(&mut self, name: Span, body: Span, used_at: Span) -> Option<Location> {
         let start = self.reserve(body.end.0 - body.start.0)?;
         self.expansions.push(Expansion {
             name,
@@ -99,6 +100,13 @@ impl SourceMap {
         let index = earlier.checked_sub(1)?;
         let offset = self.files[index].offset_of(location)?;
         Some((FileId(index as u32), offset))
+    }
+
+    /// The text of a span that lies in one file, outside all macros.
+    pub fn text(&self, span: Span) -> Option<&str> {
+        let (id, start) = self.locate(span.start)?;
+        let file = self.file(id);
+        file.text.get(start..file.offset_of(span.end)?)
     }
 
     /// The expansion that `location` is directly in.
@@ -182,9 +190,9 @@ mod tests {
         let span = |start, end| Span::new(Location(start), Location(end));
         let mut map = SourceMap::default();
         map.add_file("a", "x+y\n  M".into(), Span::NONE);
-        let outer = map.add_expansion(Name::NONE, span(1, 4), span(7, 8));
+        let outer = map.add_expansion(Span::NONE, span(1, 4), span(7, 8));
         let y = outer.unwrap().0 + 2;
-        let inner = map.add_expansion(Name::NONE, span(1, 2), span(y, y + 1));
+        let inner = map.add_expansion(Span::NONE, span(1, 2), span(y, y + 1));
         assert_eq!(place(&map, inner.unwrap().0), ("a", 2, 3));
         assert_eq!(map.macro_trail(inner.unwrap()).count(), 2);
     }

@@ -9,7 +9,7 @@
 
 use std::fmt::Write;
 
-use crate::{Diagnostic, Names, Note, Severity, SourceMap, Span};
+use crate::{Diagnostic, Note, Severity, SourceMap, Span};
 
 /// The most characters that are shown on each side of a mark's start.
 const CONTEXT: usize = 80;
@@ -20,7 +20,7 @@ const MAX_TRAIL: usize = 6;
 const TAB: &str = "    ";
 
 /// The text of a diagnostic, which ends in a newline. `main` names the file being compiled.
-pub fn render(diagnostic: &Diagnostic, main: &str, sources: &SourceMap, names: &Names) -> String {
+pub fn render(diagnostic: &Diagnostic, main: &str, sources: &SourceMap) -> String {
     let mut renderer = Renderer {
         text: String::new(),
         main,
@@ -39,7 +39,7 @@ pub fn render(diagnostic: &Diagnostic, main: &str, sources: &SourceMap, names: &
         let message = message.replace('\n', "\n        ");
         let _ = writeln!(renderer.text, "      = {kind}: {message}");
     }
-    renderer.macro_trail(diagnostic.span, names);
+    renderer.macro_trail(diagnostic.span);
     renderer.include_trail(diagnostic.span);
     for label in &diagnostic.labels {
         renderer.place(label.span, "note", &label.message);
@@ -99,7 +99,7 @@ impl Renderer<'_> {
     }
 
     /// Shows each macro's body, from the one that the shader uses to the one at fault.
-    fn macro_trail(&mut self, span: Span, names: &Names) {
+    fn macro_trail(&mut self, span: Span) {
         let mut inner = span;
         let mut steps = Vec::new();
         for expansion in self.sources.macro_trail(span.start) {
@@ -121,8 +121,8 @@ impl Renderer<'_> {
                 );
             }
             if !(MAX_TRAIL / 2..MAX_TRAIL / 2 + left_out).contains(&index) {
-                let message = format!("in the macro `{}`", names.text(name));
-                self.place(spelling, "note", &message);
+                let name = self.sources.text(name).unwrap_or_default();
+                self.place(spelling, "note", &format!("in the macro `{name}`"));
             }
         }
     }

@@ -289,7 +289,10 @@ impl Preprocessor<'_> {
             let message = format!("macros are nested more than {MAX_MACRO_DEPTH} deep");
             return self.stop(name.span, message);
         }
-        let Some(start) = self.sources.add_expansion(name.name, body_span, name.span) else {
+        let Some(start) = self
+            .sources
+            .add_expansion(definition.span, body_span, name.span)
+        else {
             self.spend(MAX_MACRO_WORK, name.span);
             return;
         };

@@ -7,6 +7,7 @@ use super::reader::Preprocessor;
 
 /// What an `#include` asks for.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct IncludeRequest<'a> {
     /// The text between the quotes or angle brackets.
     pub path: &'a str,

@@ -1,0 +1,336 @@
+//! Reads the command line. glslc's flags depend on their position and join their values in several
+//! ways, which a general parser does not fit.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
+
+use crate::call::{Call, Input, is_standard_stream};
+use crate::input::read_text;
+
+type Result<T> = std::result::Result<T, OptionError>;
+
+pub enum Request {
+    Compile(Box<Call>),
+    Print(String),
+}
+
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
+    let arguments = expand_response_files(arguments)?;
+    refuse_other_commands(&arguments)?;
+    let mut parser = Parser {
+        rest: arguments.into_iter(),
+        call: Call::default(),
+        stage: None,
+        entry_point: None,
+        switches: Switches::default(),
+    };
+    while let Some(argument) = parser.rest.next() {
+        let path = Path::new(&argument);
+        if !argument.as_encoded_bytes().starts_with(b"-") || is_standard_stream(path) {
+            parser.add_input(argument.into())?;
+            continue;
+        }
+        match as_text(argument)?.as_str() {
+            "-h" | "--help" => return Ok(Request::Print(include_str!("help.txt").into())),
+            "--version" => {
+                let version = format!("tepui {}\n", env!("CARGO_PKG_VERSION"));
+                return Ok(Request::Print(version));
+            }
+            flag => parser.flag(flag)?,
+        }
+    }
+    parser.finish()
+}
+
+/// Flags that outrank each other whatever their order, and so are weighed at the end.
+#[derive(Default)]
+struct Switches {
+    assembly: bool,
+    preprocess_only: bool,
+    syntax_only: bool,
+    no_warnings: bool,
+    preserve_bindings: bool,
+    show_limits: bool,
+}
+
+struct Parser {
+    rest: std::vec::IntoIter<OsString>,
+    call: Call,
+    stage: Option<Stage>,
+    entry_point: Option<String>,
+    switches: Switches,
+}
+
+impl Parser {
+    fn add_input(&mut self, path: PathBuf) -> Result<()> {
+        let extension = path.extension().and_then(|text| text.to_str());
+        if let Some(kind @ ("shader_test" | "hlsl" | "spvasm")) = extension {
+            return Err(OptionError::Unsupported(format!("`.{kind}` input")));
+        }
+        self.call.inputs.push(Input {
+            path,
+            stage: self.stage,
+            entry_point: self.entry_point.clone(),
+        });
+        Ok(())
+    }
+
+    fn flag(&mut self, flag: &str) -> Result<()> {
+        let Call {
+            options,
+            dependencies,
+            ..
+        } = &mut self.call;
+        match flag {
+            "-c" => self.call.separately = true,
+            "-S" => self.switches.assembly = true,
+            "-E" => self.switches.preprocess_only = true,
+            "-fsyntax-only" => self.switches.syntax_only = true,
+            "-O" | "-Os" | "-O1" | "-O2" | "-O3" => options.optimise = true,
+            "-O0" => options.optimise = false,
+            "-g" => options.debug_info = true,
+            "--strip" => options.strip = true,
+            "--exact" => options.exact = true,
+            "-w" => self.switches.no_warnings = true,
+            "-Werror" => options.warnings = Warnings::Deny,
+            "-M" | "-MM" => dependencies.only = true,
+            "-MD" | "-MMD" => dependencies.also = true,
+            "-MP" => dependencies.phony_rules = true,
+            "-fauto-map-locations" => options.auto_map_locations = true,
+            "-fauto-bind-uniforms" => options.auto_bind_uniforms = true,
+            "-finvert-y" => options.invert_y = true,
+            "-fnan-clamp" => options.nan_clamp = true,
+            "-fpreserve-bindings" => self.switches.preserve_bindings = true,
+            "--show-limits" => self.switches.show_limits = true,
+            "-flimit-file" => {
+                let path = self.value(flag, "")?;
+                self.set_limits(&read_text(Path::new(&path))?)?;
+            }
+            _ if flag.ends_with("-binding-base") && flag.starts_with("-f") => {
+                self.binding_base(flag)?;
+            }
+            _ => return self.flag_with_value(flag),
+        }
+        Ok(())
+    }
+
+    /// A flag whose value follows `=`.
+    fn flag_with_value(&mut self, flag: &str) -> Result<()> {
+        let options = &mut self.call.options;
+        match flag.split_once('=').unwrap_or_default() {
+            ("--target-env", value) => options.target_env = value.parse()?,
+            ("--target-spv", value) => options.spirv_version = Some(value.parse()?),
+            ("--emit", value) => options.emit = parse_emit(value)?,
+            ("--disable-pass", value) => {
+                (value.split(',')).try_for_each(|name| options.disable_pass(name))?;
+            }
+            ("-std", value) => options.force_version(value)?,
+            ("-mfmt", value) => self.call.format = Some(value.parse()?),
+            ("-fshader-stage", value) => self.stage = Some(value.parse()?),
+            ("-fentry-point", value) => self.entry_point = Some(value.to_owned()),
+            ("-flimit", value) => self.set_limits(value)?,
+            _ => return self.short_flag(flag),
+        }
+        Ok(())
+    }
+
+    /// A flag whose value is joined to it, or is the next argument.
+    fn short_flag(&mut self, flag: &str) -> Result<()> {
+        const NAMES: [&str; 8] = ["-o", "-I", "-D", "-MF", "-MT", "-MQ", "-j", "-x"];
+        let Some(name) = NAMES.into_iter().find(|name| flag.starts_with(name)) else {
+            return Err(unknown_flag(flag));
+        };
+        let value = self.value(name, &flag[name.len()..])?;
+        match name {
+            "-o" => self.call.output = Some(value.into()),
+            "-I" => self.call.include_dirs.push(value.into()),
+            "-MF" => self.call.dependencies.file = Some(value.into()),
+            "-MT" | "-MQ" => self.call.dependencies.target = Some(value.into()),
+            "-j" => self.call.threads = Some(parse_number(name, &as_text(value)?)?),
+            "-D" => self.define(&as_text(value)?)?,
+            _ => match as_text(value)?.as_str() {
+                "glsl" => {}
+                "hlsl" => return Err(OptionError::Unsupported("HLSL".into())),
+                other => return Err(invalid(format!("`{other}` is not a language for `-x`"))),
+            },
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, flag: &str, joined: &str) -> Result<OsString> {
+        if !joined.is_empty() {
+            return Ok(joined.into());
+        }
+        let missing = || invalid(format!("`{flag}` needs a value"));
+        self.rest.next().ok_or_else(missing)
+    }
+
+    fn define(&mut self, definition: &str) -> Result<()> {
+        let (name, body) = definition.split_once('=').unwrap_or((definition, ""));
+        let bare = name.split('(').next().unwrap_or(name);
+        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        if !bare.starts_with(|c: char| !c.is_ascii_digit()) || !bare.chars().all(is_word) {
+            return Err(invalid(format!("`-D` needs a macro's name, not `{name}`")));
+        }
+        if name.starts_with("GL_") {
+            let message = format!("`{name}` is reserved, like all macros that start with `GL_`");
+            return Err(invalid(message));
+        }
+        self.call.options.define(name, body);
+        Ok(())
+    }
+
+    fn binding_base(&mut self, flag: &str) -> Result<()> {
+        let kind = match flag {
+            "-fubo-binding-base" | "-fcbuffer-binding-base" => Some(ResourceKind::UniformBuffer),
+            "-fssbo-binding-base" => Some(ResourceKind::StorageBuffer),
+            "-ftexture-binding-base" => Some(ResourceKind::Texture),
+            "-fsampler-binding-base" => Some(ResourceKind::Sampler),
+            "-fimage-binding-base" => Some(ResourceKind::Image),
+            // GLSL has no resource of this kind.
+            "-fuav-binding-base" => None,
+            _ => return Err(unknown_flag(flag)),
+        };
+        let mut value = as_text(self.value(flag, "")?)?;
+        let stage = value.parse::<Stage>().ok();
+        if stage.is_some() {
+            value = as_text(self.value(flag, "")?)?;
+        }
+        let base = parse_number(flag, &value)?;
+        if let Some(kind) = kind {
+            self.call.options.set_binding_base(kind, stage, base);
+        }
+        Ok(())
+    }
+
+    fn set_limits(&mut self, settings: &str) -> Result<()> {
+        let mut words = settings.split_whitespace();
+        while let Some(name) = words.next() {
+            let value = parse_number(name, words.next().unwrap_or_default())?;
+            self.call.options.set_limit(name, value)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Request> {
+        let Parser {
+            mut call, switches, ..
+        } = self;
+        let options = &mut call.options;
+        if switches.show_limits {
+            return Err(OptionError::Unsupported("`--show-limits`".into()));
+        }
+        if switches.preserve_bindings && options.strip {
+            return Err(invalid(
+                "`--strip` and `-fpreserve-bindings` exclude each other".into(),
+            ));
+        }
+        if switches.no_warnings || call.dependencies.only {
+            options.warnings = Warnings::Ignore;
+        }
+        if switches.preprocess_only || call.dependencies.only {
+            options.emit = Emit::Preprocessed;
+        } else if switches.syntax_only {
+            options.emit = Emit::Nothing;
+        } else if switches.assembly && options.emit == Emit::Spirv {
+            options.emit = Emit::SpirvAssembly;
+        }
+        call.separately |= switches.assembly;
+        call.check()?;
+        Ok(Request::Compile(Box::new(call)))
+    }
+}
+
+fn parse_emit(kind: &str) -> Result<Emit> {
+    match kind {
+        "spirv" => Ok(Emit::Spirv),
+        "ir" => Ok(Emit::Ir),
+        "glsl" | "tgsi" | "intel" | "intel-asm" => {
+            Err(OptionError::Unsupported(format!("`--emit={kind}`")))
+        }
+        _ => Err(invalid(format!("`{kind}` is not a kind of output"))),
+    }
+}
+
+fn parse_number<T: FromStr>(name: &str, value: &str) -> Result<T> {
+    let error = |_| invalid(format!("`{value}` is not a number that `{name}` can take"));
+    value.parse().map_err(error)
+}
+
+fn as_text(argument: OsString) -> Result<String> {
+    let error = |argument: OsString| invalid(format!("`{}` is not UTF-8", argument.display()));
+    argument.into_string().map_err(error)
+}
+
+fn invalid(message: String) -> OptionError {
+    OptionError::Invalid(message)
+}
+
+fn unknown_flag(flag: &str) -> OptionError {
+    let name = flag.split('=').next().unwrap_or(flag);
+    let is_for_hlsl = name.starts_with("-fhlsl")
+        || matches!(
+            name,
+            "-fresource-set-binding" | "-fauto-combined-image-sampler"
+        );
+    let is_for_linker = matches!(name, "--link" | "--separable" | "--xfb-varyings");
+    let is_for_target = matches!(name, "--minify" | "--device" | "--relaxed" | "--reflect");
+    match name {
+        _ if is_for_hlsl || is_for_linker || is_for_target => {
+            OptionError::Unsupported(format!("`{name}`"))
+        }
+        "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
+        | "-fshader-stage" | "-fentry-point" | "-flimit" => {
+            invalid(format!("`{name}` takes its value after `=`"))
+        }
+        _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),
+    }
+}
+
+/// With these, the other arguments would mean something else.
+fn refuse_other_commands(arguments: &[OsString]) -> Result<()> {
+    if let Some(command @ ("stats" | "report" | "run")) = arguments.first().and_then(|a| a.to_str())
+    {
+        return Err(OptionError::Unsupported(format!("`tepui {command}`")));
+    }
+    match arguments.iter().find(|&flag| flag == "-V" || flag == "-G") {
+        Some(flag) => {
+            let what = format!("glslangValidator's `{}`", flag.display());
+            Err(OptionError::Unsupported(what))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Replaces each `@FILE` by the arguments in that file.
+fn expand_response_files(arguments: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+    let mut expanded = Vec::new();
+    for argument in arguments {
+        match argument.to_str().and_then(|text| text.strip_prefix('@')) {
+            Some(path) => split_words(&read_text(Path::new(path))?, &mut expanded),
+            None => expanded.push(argument),
+        }
+    }
+    Ok(expanded)
+}
+
+/// Splits at white space outside quotes. A backslash is itself, as in a Windows path.
+fn split_words(text: &str, words: &mut Vec<OsString>) {
+    let mut word: Option<String> = None;
+    let mut quote = None;
+    for character in text.chars() {
+        match (character, quote) {
+            _ if quote == Some(character) => quote = None,
+            ('"' | '\'', None) => {
+                quote = Some(character);
+                word.get_or_insert_default();
+            }
+            (_, None) if character.is_whitespace() => words.extend(word.take().map(Into::into)),
+            _ => word.get_or_insert_default().push(character),
+        }
+    }
+    words.extend(word.map(Into::into));
+}

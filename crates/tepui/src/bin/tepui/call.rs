@@ -1,0 +1,193 @@
+//! What a command line asks for, which flags go together, and the names of the outputs.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use tepui::{Emit, OptionError, Options, Stage};
+
+use crate::format::Format;
+
+/// The name of standard input, and of standard output.
+pub const STANDARD_STREAM: &str = "-";
+
+pub struct Input {
+    pub path: PathBuf,
+    /// The `-fshader-stage` before it.
+    pub stage: Option<Stage>,
+    /// The `-fentry-point` before it.
+    pub entry_point: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Dependencies {
+    /// `-M`: the rule is the output.
+    pub only: bool,
+    /// `-MD`: the rule is written beside the output.
+    pub also: bool,
+    /// `-MF`
+    pub file: Option<PathBuf>,
+    /// `-MT`
+    pub target: Option<PathBuf>,
+    /// `-MP`
+    pub phony_rules: bool,
+}
+
+#[derive(Default)]
+pub struct Call {
+    pub inputs: Vec<Input>,
+    pub options: Options,
+    pub include_dirs: Vec<PathBuf>,
+    /// `-o`
+    pub output: Option<PathBuf>,
+    /// `-c` or `-S`: each input has an output that is named after it.
+    pub separately: bool,
+    pub format: Option<Format>,
+    pub dependencies: Dependencies,
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Call {
+    /// Where an input's output goes, if it has one.
+    pub fn output_of(&self, input: &Input) -> Option<PathBuf> {
+        match (self.options.emit, &self.output) {
+            (Emit::Nothing, _) => None,
+            _ if self.dependencies.only => None,
+            (_, Some(path)) => Some(path.clone()),
+            (Emit::Preprocessed, None) => Some(STANDARD_STREAM.into()),
+            _ if self.separately => Some(self.named_after(input)),
+            (Emit::Spirv, None) => Some("a.spv".into()),
+            _ => Some(STANDARD_STREAM.into()),
+        }
+    }
+
+    /// Where an input's Make rule goes, if it has one.
+    pub fn depfile_of(&self, input: &Input) -> Option<PathBuf> {
+        let Dependencies {
+            only, also, file, ..
+        } = &self.dependencies;
+        if *only {
+            let path = file.as_ref().or(self.output.as_ref());
+            return Some(path.cloned().unwrap_or(STANDARD_STREAM.into()));
+        }
+        let beside = || with_suffix(self.compiled_name(input), "d");
+        also.then(|| file.clone().unwrap_or_else(beside))
+    }
+
+    /// The target of an input's Make rule.
+    pub fn rule_target_of(&self, input: &Input) -> PathBuf {
+        let given = self.dependencies.target.clone();
+        given.unwrap_or_else(|| self.compiled_name(input))
+    }
+
+    fn compiled_name(&self, input: &Input) -> PathBuf {
+        match &self.output {
+            Some(path) if !self.dependencies.only && !is_standard_stream(path) => path.clone(),
+            _ => self.named_after(input),
+        }
+    }
+
+    /// `src/x.vert` gives `x.vert.spv`. An extension that is not a stage's is replaced.
+    fn named_after(&self, input: &Input) -> PathBuf {
+        let extension = input.path.extension().and_then(|text| text.to_str());
+        let stem = match extension.and_then(Stage::from_extension) {
+            _ if is_standard_stream(&input.path) => Some("a".as_ref()),
+            Some(_) => input.path.file_name(),
+            None => input.path.file_stem(),
+        };
+        let suffix = match self.options.emit {
+            Emit::SpirvAssembly => "spvasm",
+            Emit::Ir => "ir",
+            _ => "spv",
+        };
+        with_suffix(stem.unwrap_or_default(), suffix)
+    }
+
+    /// Refuses flags that do not go together.
+    pub fn check(&self) -> Result<(), OptionError> {
+        let several = self.inputs.len() > 1;
+        let rule = &self.dependencies;
+        let is_binary = self.options.emit == Emit::Spirv;
+        let has_rule_flag = rule.file.is_some() || rule.target.is_some();
+        let message = if self.inputs.is_empty() {
+            "no input files"
+        } else if several && self.output.is_some() {
+            "`-o` takes the output of one input, and there are several"
+        } else if several && is_binary && !self.separately {
+            "several inputs need `-c`, which compiles each to a file of its own"
+        } else if self.format.is_some() && !is_binary {
+            "`-mfmt` only applies to binary SPIR-V, so not with `-S`, `-E` or `-M`"
+        } else if rule.only && rule.also {
+            "`-M` and `-MD` exclude each other"
+        } else if (has_rule_flag || rule.phony_rules) && !rule.only && !rule.also {
+            "`-MF`, `-MT` and `-MP` need `-M` or `-MD`"
+        } else if several && has_rule_flag {
+            "`-MF` and `-MT` take one input, and there are several"
+        } else {
+            return self.check_paths();
+        };
+        Err(OptionError::Invalid(message.into()))
+    }
+
+    /// Refuses to write over an input, or two things to one file.
+    fn check_paths(&self) -> Result<(), OptionError> {
+        let mut uses: HashMap<PathBuf, Use<'_>> = HashMap::with_capacity(2 * self.inputs.len());
+        uses.extend(
+            self.inputs
+                .iter()
+                .map(|input| (input.path.clone(), Use::Input)),
+        );
+        for input in &self.inputs {
+            let written = [
+                (self.output_of(input), Use::Output(&input.path)),
+                (self.depfile_of(input), Use::Rule(&input.path)),
+            ];
+            for (path, new) in written {
+                let Some(path) = path.filter(|path| !is_shared(path)) else {
+                    continue;
+                };
+                let old = *uses.entry(path.clone()).or_insert(new);
+                if old != new {
+                    let message = format!("`{}` would be both {old} and {new}", path.display());
+                    return Err(OptionError::Invalid(message));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a call uses a file for.
+#[derive(Clone, Copy, PartialEq)]
+enum Use<'a> {
+    Input,
+    Output(&'a Path),
+    Rule(&'a Path),
+}
+
+impl std::fmt::Display for Use<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Use::Input => write!(formatter, "an input"),
+            Use::Output(input) => write!(formatter, "the output of `{}`", input.display()),
+            Use::Rule(input) => write!(formatter, "the Make rule of `{}`", input.display()),
+        }
+    }
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == STANDARD_STREAM
+}
+
+/// Whether writing to `path` replaces nothing.
+fn is_shared(path: &Path) -> bool {
+    is_standard_stream(path) || path.as_os_str() == "/dev/null"
+}
+
+fn with_suffix(name: impl Into<OsString>, suffix: &str) -> PathBuf {
+    let mut name = name.into();
+    name.push(".");
+    name.push(suffix);
+    name.into()
+}

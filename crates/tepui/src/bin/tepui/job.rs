@@ -1,0 +1,109 @@
+//! Compiles one input and writes its files.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use tepui::{Compilation, Compiler, Output, Severity, Source};
+
+use crate::call::{Call, Input, is_standard_stream};
+use crate::input::{self, FileIncluder};
+use crate::{Status, command_error, depfile, output};
+
+/// What a job leaves to be printed, which must wait for the jobs before it.
+#[derive(Default)]
+pub struct Outcome {
+    pub status: Status,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    pub warnings: usize,
+    pub errors: usize,
+}
+
+impl Outcome {
+    fn fail(&mut self, status: Status, message: String) {
+        self.stderr.push_str(&command_error(message));
+        self.status = self.status.max(status);
+    }
+
+    fn add_diagnostics(&mut self, compilation: &Compilation) {
+        for diagnostic in &compilation.diagnostics {
+            self.stderr.push_str(&diagnostic.to_string());
+            if diagnostic.severity == Severity::Warning {
+                self.warnings += 1;
+            } else {
+                self.errors += 1;
+                self.status = self.status.max(Status::Failure);
+            }
+        }
+    }
+
+    fn write(&mut self, path: &Path, bytes: io::Result<Vec<u8>>) {
+        let written = match bytes {
+            Ok(bytes) if is_standard_stream(path) => return self.stdout.extend(bytes),
+            bytes => bytes.and_then(|bytes| output::write(path, &bytes)),
+        };
+        if let Err(error) = written {
+            let message = format!("cannot write `{}`: {error}", path.display());
+            self.fail(Status::Failure, message);
+        }
+    }
+}
+
+/// What one thread keeps from job to job.
+#[derive(Default)]
+pub struct Worker {
+    compiler: Compiler,
+    bytes: Vec<u8>,
+}
+
+impl Worker {
+    pub fn run(&mut self, call: &Call, input: &Input) -> Outcome {
+        let mut outcome = Outcome::default();
+        if let Err(error) = input::read(&input.path, &mut self.bytes) {
+            outcome.fail(Status::WrongCall, input::cannot_read(&input.path, &error));
+            return outcome;
+        }
+        let mut includer = FileIncluder::new(&input.path, &call.include_dirs);
+        let compilation = self.compile(call, input, &mut includer);
+        outcome.add_diagnostics(&compilation);
+
+        // A build needs the rule even after an error, to know when to try again.
+        if let Some(path) = call.depfile_of(input)
+            && (compilation.output.is_some() || !call.dependencies.only)
+        {
+            let includes = compilation.includes.iter().map(|name| includer.path(name));
+            let rule = depfile::rule(
+                &call.rule_target_of(input),
+                Some(input.path.as_path()).filter(|path| !is_standard_stream(path)),
+                &includes.collect::<Vec<_>>(),
+                call.dependencies.phony_rules,
+            );
+            outcome.write(&path, rule);
+        }
+        let bytes = match compilation.output {
+            Some(Output::Spirv(words)) => call.format.unwrap_or_default().bytes(&words),
+            Some(Output::Text(text)) => text.into_bytes(),
+            _ => return outcome,
+        };
+        if let Some(path) = call.output_of(input) {
+            outcome.write(&path, Ok(bytes));
+        }
+        outcome
+    }
+
+    fn compile(&mut self, call: &Call, input: &Input, includer: &mut FileIncluder) -> Compilation {
+        let name = match is_standard_stream(&input.path) {
+            true => "<stdin>".into(),
+            false => input.path.to_string_lossy(),
+        };
+        let mut source = Source::new(&name, &self.bytes);
+        source.stage = input.stage;
+        let mut options = Cow::Borrowed(&call.options);
+        if let Some(entry_point) = &input.entry_point {
+            options.to_mut().entry_point.clone_from(entry_point);
+        }
+        self.compiler
+            .compile_with_includes(source, &options, includer)
+    }
+}

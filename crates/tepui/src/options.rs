@@ -1,0 +1,244 @@
+//! What the caller chooses, and what that means to each phase.
+
+use std::fmt;
+
+use tepui_front::preprocess::{self, parse_version};
+use tepui_ir::{Api, Version};
+use tepui_opt::{Pass, PassSet};
+
+use crate::{Source, SpirvVersion, Stage, TargetEnv};
+
+/// What a compilation makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// A SPIR-V module.
+    #[default]
+    Spirv,
+    /// The same module, as text for `spirv-as`.
+    SpirvAssembly,
+    /// The compiler's own intermediate representation, as text. Its form may change.
+    Ir,
+    /// The source after preprocessing.
+    Preprocessed,
+    /// Only diagnostics.
+    Nothing,
+}
+
+/// What becomes of warnings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warnings {
+    /// They are reported.
+    #[default]
+    Report,
+    /// They are dropped.
+    Ignore,
+    /// They are errors.
+    Deny,
+}
+
+/// The kinds of resource that have a binding base each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ResourceKind {
+    /// A `uniform` block.
+    UniformBuffer,
+    /// A `buffer` block.
+    StorageBuffer,
+    /// A texture, with or without a sampler of its own.
+    Texture,
+    /// A sampler without a texture.
+    Sampler,
+    /// A storage image.
+    Image,
+}
+
+/// Why the text of an option was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// It means nothing. Holds the whole message.
+    Invalid(String),
+    /// It asks for something that this compiler cannot do. Holds the name of that.
+    Unsupported(String),
+}
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            OptionError::Invalid(message) => formatter.write_str(message),
+            OptionError::Unsupported(what) => write!(formatter, "{what} is not supported"),
+        }
+    }
+}
+
+impl std::error::Error for OptionError {}
+
+/// The settings of a compilation. The default is optimised SPIR-V for Vulkan 1.0.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// What to make.
+    pub emit: Emit,
+    /// Where the shader will run.
+    pub target_env: TargetEnv,
+    /// Overrides the version of SPIR-V that `target_env` implies.
+    pub spirv_version: Option<SpirvVersion>,
+    /// Runs the optimiser.
+    pub optimise: bool,
+    /// Treats every float operation as `precise`.
+    pub exact: bool,
+    /// Drops names, and the inputs and resources that the source never mentions.
+    pub strip: bool,
+    /// Keeps the source text, and the line of each instruction.
+    pub debug_info: bool,
+    /// What becomes of warnings.
+    pub warnings: Warnings,
+    /// The name by which the application finds `main`.
+    pub entry_point: String,
+    /// Gives a location to each input and output that has none.
+    pub auto_map_locations: bool,
+    /// Gives a binding to each resource that has none.
+    pub auto_bind_uniforms: bool,
+    /// Negates `gl_Position.y`.
+    pub invert_y: bool,
+    /// Makes `min`, `max` and `clamp` prefer a number to a NaN.
+    pub nan_clamp: bool,
+    defines: Vec<(String, String)>,
+    forced_version: Option<Version>,
+    passes: PassSet,
+    binding_bases: Vec<(ResourceKind, Option<Stage>, u32)>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            emit: Emit::default(),
+            target_env: TargetEnv::default(),
+            spirv_version: None,
+            optimise: true,
+            exact: false,
+            strip: false,
+            debug_info: false,
+            warnings: Warnings::default(),
+            entry_point: "main".to_owned(),
+            auto_map_locations: false,
+            auto_bind_uniforms: false,
+            invert_y: false,
+            nan_clamp: false,
+            defines: Vec::new(),
+            forced_version: None,
+            passes: PassSet::ALL,
+            binding_bases: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    /// Defines a macro. The name may have parameters, as in `F(x)`. The last of a name wins.
+    pub fn define(&mut self, name: impl Into<String>, body: impl Into<String>) {
+        self.defines.push((name.into(), body.into()));
+    }
+
+    /// Overrides `#version` with a version such as `450`, `460core` or `310es`.
+    pub fn force_version(&mut self, version: &str) -> Result<(), OptionError> {
+        let digits = version.bytes().take_while(u8::is_ascii_digit).count();
+        let (number, profile) = version.split_at(if digits > 0 { digits } else { version.len() });
+        let version = parse_version(number, profile.trim()).map_err(OptionError::Invalid)?;
+        self.forced_version = Some(version);
+        Ok(())
+    }
+
+    /// Switches off one pass of the optimiser, such as `cse`.
+    pub fn disable_pass(&mut self, name: &str) -> Result<(), OptionError> {
+        let Some(pass) = Pass::from_name(name) else {
+            if matches!(name, "pack-varyings" | "merge-temps" | "combine-constants") {
+                return Err(OptionError::Unsupported(format!("the pass `{name}`")));
+            }
+            let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+            let message = format!("`{name}` is none of the passes {}", passes.join(", "));
+            return Err(OptionError::Invalid(message));
+        };
+        self.passes = self.passes.without(pass);
+        Ok(())
+    }
+
+    /// Sets the limit that a `gl_Max` constant tells, by a name such as `MaxDrawBuffers`.
+    pub fn set_limit(&mut self, _name: &str, _value: i32) -> Result<(), OptionError> {
+        Err(OptionError::Unsupported("setting a limit".into()))
+    }
+
+    /// Adds `base` to the bindings of one kind of resource, in one stage or in all.
+    pub fn set_binding_base(&mut self, kind: ResourceKind, stage: Option<Stage>, base: u32) {
+        self.binding_bases.push((kind, stage, base));
+    }
+
+    /// Whether the rules of SPIR-V apply on top of the language's, as they always do in Vulkan.
+    fn targets_spirv(&self) -> bool {
+        let is_spirv = matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly);
+        is_spirv || self.target_env.api() == Api::Vulkan
+    }
+
+    pub(crate) fn for_preprocessor(&self, source: &Source<'_>) -> preprocess::Options<'_> {
+        let by_name = Stage::from_extension(source.extension()).map(Stage::to_ir);
+        preprocess::Options {
+            // As with glslc, the preprocessed text is what a compilation to SPIR-V would see.
+            spirv: self.targets_spirv() || self.emit == Emit::Preprocessed,
+            defines: &self.defines,
+            forced_version: self.forced_version,
+            forced_stage: source.stage.map(Stage::to_ir),
+            ..preprocess::Options::new(self.target_env.api(), by_name)
+        }
+    }
+
+    pub(crate) fn for_front_end(&self) -> tepui_front::Options {
+        tepui_front::Options {
+            requires_locations: self.targets_spirv() && !self.auto_map_locations,
+            requires_bindings: self.targets_spirv() && !self.auto_bind_uniforms,
+            // OpenGL compiles a shader without knowing which others will join it in its stage.
+            is_unit: self.emit == Emit::Nothing && self.target_env.api() == Api::OpenGl,
+        }
+    }
+
+    pub(crate) fn for_optimiser(&self) -> tepui_opt::Options {
+        tepui_opt::Options {
+            passes: if self.optimise {
+                self.passes
+            } else {
+                PassSet::NONE
+            },
+            exact: self.exact,
+        }
+    }
+
+    pub(crate) fn for_spirv(&self, stage: tepui_ir::Stage) -> tepui_spirv::Options {
+        let base = |wanted| {
+            let mut latest_first = self.binding_bases.iter().rev();
+            let found = latest_first.find(|&&(kind, only, _)| {
+                kind == wanted && only.is_none_or(|only| only.to_ir() == stage)
+            });
+            found.map_or(0, |&(_, _, base)| base)
+        };
+        let version = self
+            .spirv_version
+            .unwrap_or(self.target_env.spirv_version());
+        tepui_spirv::Options {
+            version: version.0,
+            strip: self.strip,
+            debug: self.debug_info,
+            entry_point: self.entry_point.clone(),
+            auto_map_locations: self.auto_map_locations,
+            auto_bind: self.auto_bind_uniforms,
+            binding_bases: tepui_spirv::BindingBases {
+                uniform_buffer: base(ResourceKind::UniformBuffer),
+                storage_buffer: base(ResourceKind::StorageBuffer),
+                texture: base(ResourceKind::Texture),
+                sampler: base(ResourceKind::Sampler),
+                image: base(ResourceKind::Image),
+            },
+            invert_y: self.invert_y,
+            nan_clamp: self.nan_clamp,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What is compiled: a named text, and its stage.
+
+use std::path::Path;
+
+use tepui_front::preprocess::{is_unsupported_stage, limits, stage_from_long_name};
+
+use crate::OptionError;
+
+/// The most bytes that a shader and all that it includes may have.
+pub const MAX_SOURCE_BYTES: usize = limits::MAX_SOURCE_BYTES;
+
+/// A shader's main file.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Source<'a> {
+    /// The name in messages and in `__FILE__`.
+    pub name: &'a str,
+    /// UTF-8, though comments may be in any encoding.
+    pub bytes: &'a [u8],
+    /// Without one, `#pragma shader_stage` decides, or else the name's extension.
+    pub stage: Option<Stage>,
+}
+
+impl<'a> Source<'a> {
+    /// A source whose text or name tells its stage.
+    pub fn new(name: &'a str, text: &'a (impl AsRef<[u8]> + ?Sized)) -> Source<'a> {
+        Source {
+            name,
+            bytes: text.as_ref(),
+            stage: None,
+        }
+    }
+
+    /// The same source, as a shader of `stage`.
+    pub fn with_stage(mut self, stage: Stage) -> Source<'a> {
+        self.stage = Some(stage);
+        self
+    }
+
+    pub(crate) fn extension(&self) -> &'a str {
+        let extension = Path::new(self.name).extension();
+        extension.and_then(|text| text.to_str()).unwrap_or_default()
+    }
+}
+
+/// A pipeline stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// `.vert`
+    Vertex,
+    /// `.tesc`
+    TessControl,
+    /// `.tese`
+    TessEvaluation,
+    /// `.geom`
+    Geometry,
+    /// `.frag`
+    Fragment,
+    /// `.comp`
+    Compute,
+}
+
+impl Stage {
+    const ALL: [Stage; 6] = [
+        Stage::Vertex,
+        Stage::TessControl,
+        Stage::TessEvaluation,
+        Stage::Geometry,
+        Stage::Fragment,
+        Stage::Compute,
+    ];
+
+    /// The stage that a file's extension, such as `vert`, stands for.
+    pub fn from_extension(extension: &str) -> Option<Stage> {
+        let mut all = Stage::ALL.into_iter();
+        all.find(|stage| stage.to_ir().short_name() == extension)
+    }
+
+    pub(crate) fn to_ir(self) -> tepui_ir::Stage {
+        match self {
+            Stage::Vertex => tepui_ir::Stage::Vertex,
+            Stage::TessControl => tepui_ir::Stage::TessControl,
+            Stage::TessEvaluation => tepui_ir::Stage::TessEvaluation,
+            Stage::Geometry => tepui_ir::Stage::Geometry,
+            Stage::Fragment => tepui_ir::Stage::Fragment,
+            Stage::Compute => tepui_ir::Stage::Compute,
+        }
+    }
+}
+
+/// Reads `vert` or `vertex`, `tesc` or `tesscontrol`, and so on.
+impl std::str::FromStr for Stage {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Stage, OptionError> {
+        if is_unsupported_stage(name) {
+            return Err(OptionError::Unsupported(format!("the `{name}` stage")));
+        }
+        let short = stage_from_long_name(name).map_or(name, |stage| stage.short_name());
+        let invalid = || OptionError::Invalid(format!("`{name}` is not a shader stage"));
+        Stage::from_extension(short).ok_or_else(invalid)
+    }
+}
