@@ -22,6 +22,7 @@ pub mod eval;
 mod fold;
 mod id;
 pub mod layout;
+mod limits;
 mod module;
 mod op;
 mod shader;
@@ -35,6 +36,7 @@ pub use body::{
 };
 pub use builder::{Builder, Operands};
 pub use constants::{Const, ConstData, Constants};
+pub use limits::{Limit, Limits};
 pub use module::*;
 pub use op::*;
 pub use shader::{Api, Profile, Stage, Version};

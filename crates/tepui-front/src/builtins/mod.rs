@@ -10,12 +10,12 @@
 
 mod constants;
 mod functions;
-mod limits;
+mod index;
 mod variables;
 
 pub use constants::BuiltinConstant;
 pub use functions::{BuiltinFunction, Call, Constraint, Overload, Parameter, ResultPrecision};
-pub use limits::{Limit, Limits};
+pub use tepui_ir::{Limit, Limits};
 pub use variables::{BuiltinStruct, BuiltinVariable, Redeclaration};
 
 use crate::language::{Availability, Language};
@@ -72,3 +72,18 @@ impl BuiltinName {
         language.allows(&self.availability(language))
     }
 }
+
+/// The first way that `language` meets, or else the one that best explains why it meets none.
+fn nearest_way(
+    ways: impl Iterator<Item = Availability> + Clone,
+    language: &Language,
+) -> Availability {
+    let find = |wanted: &dyn Fn(&Availability) -> bool| ways.clone().find(|way| wanted(way));
+    find(&|way| language.allows(way))
+        .or_else(|| find(&|way| way.fits_stage_and_api(language)))
+        .or_else(|| find(&|_| true))
+        .unwrap_or(Availability::extension(&[]))
+}
+
+#[cfg(test)]
+mod tests;

@@ -146,7 +146,7 @@ impl Availability {
             && !language.is_compatibility()
     }
 
-    pub(super) fn fits_stage_and_api(&self, language: &Language) -> bool {
+    pub(crate) fn fits_stage_and_api(&self, language: &Language) -> bool {
         self.stages.has(language.stage) && self.fits_api(language.api)
     }
 

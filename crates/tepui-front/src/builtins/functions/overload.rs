@@ -1,9 +1,11 @@
 //! One signature of a built-in function, and what it asks of a call.
 
-use smallvec::SmallVec;
-use tepui_ir::{Builder, Direction, Precision, Qualifiers, Type, Value};
+use std::ops::RangeInclusive;
 
-use crate::builtins::Limits;
+use smallvec::SmallVec;
+use tepui_ir::{Direction, ImageFormat, Limit, Limits, Precision, Qualifier, Qualifiers, Type};
+
+use super::Call;
 use crate::language::{Availability, Language};
 
 #[derive(Clone, Debug)]
@@ -16,12 +18,34 @@ pub struct Overload {
     pub call: Call,
 }
 
+impl Overload {
+    pub(super) fn fits(&self, arguments: &[Type], fits: impl Fn(Type, Type) -> bool) -> bool {
+        self.parameters.len() == arguments.len()
+            && std::iter::zip(&self.parameters, arguments)
+                .all(|(parameter, &ty)| fits(parameter.ty, ty))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameter {
     pub ty: Type,
     /// `In` or `Out`. Memory that an atomic updates is `In`, with [`Constraint::Memory`].
     pub direction: Direction,
     pub constraint: Constraint,
+}
+
+impl Parameter {
+    pub(super) const fn new(ty: Type, constraint: Constraint) -> Parameter {
+        Parameter {
+            ty,
+            direction: Direction::In,
+            constraint,
+        }
+    }
+
+    pub(super) const fn plain(ty: Type) -> Parameter {
+        Parameter::new(ty, Constraint::None)
+    }
 }
 
 /// What an argument must be, besides its type.
@@ -49,7 +73,6 @@ pub enum Constraint {
     },
 }
 
-#[allow(unused_variables)]
 impl Constraint {
     pub const fn needs_constant(self) -> bool {
         use Constraint::*;
@@ -63,14 +86,35 @@ impl Constraint {
     }
 
     /// The values that each component of a constant argument may have.
-    pub fn range(self, limits: &Limits) -> Option<std::ops::RangeInclusive<i32>> {
-        None
+    pub fn range(self, limits: &Limits) -> Option<RangeInclusive<i32>> {
+        match self {
+            Constraint::TexelOffset => Some(
+                limits.get(Limit::MinProgramTexelOffset)..=limits.get(Limit::MaxProgramTexelOffset),
+            ),
+            Constraint::GatherComponent => Some(0..=3),
+            Constraint::Stream => Some(0..=limits.get(Limit::MaxVertexStreams).saturating_sub(1)),
+            _ => None,
+        }
     }
 
     /// Why an image with these qualifiers cannot be the argument, as the rest of a sentence that
     /// starts with the function's name: "cannot read a `writeonly` image".
     pub fn image_fault(self, image: &Qualifiers, language: &Language) -> Option<&'static str> {
-        None
+        use ImageFormat::*;
+        let Constraint::Image { reads, writes } = self else {
+            return None;
+        };
+        // Desktop OpenGL makes an atomic on another format undefined, but no error.
+        let needs_atomic_format = reads && writes && (language.is_es() || language.is_vulkan());
+        if reads && image.flags.contains(Qualifier::WRITEONLY) {
+            Some("cannot read a `writeonly` image")
+        } else if writes && image.flags.contains(Qualifier::READONLY) {
+            Some("cannot write a `readonly` image")
+        } else if needs_atomic_format && !matches!(image.format, None | Some(R32i | R32ui | R32f)) {
+            Some("needs an image of the format `r32i`, `r32ui` or `r32f`")
+        } else {
+            None
+        }
     }
 }
 
@@ -80,32 +124,4 @@ pub enum ResultPrecision {
     /// The highest of the first so many arguments. A lookup has that of its sampler alone.
     OfArguments(u8),
     Fixed(Precision),
-}
-
-/// What lowering needs of an [`Overload`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Call {
-    result: Type,
-}
-
-#[allow(unused_variables)]
-impl Call {
-    /// Whether this is a constant expression where all arguments are. It then folds to a constant.
-    pub fn is_constant_expression(self) -> bool {
-        false
-    }
-
-    /// The built-in variables whose values the caller adds after the written arguments.
-    pub fn hidden_arguments(self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// Builds the call in the builder's mode. A `void` call gives a value that must not be used.
-    ///
-    /// Each argument has its parameter's type. It is a pointer for `out`, and where
-    /// [`Constraint::passes_pointer`]. Vulkan's `sampler2D(t, s)` is two arguments, both pointers.
-    /// For a swizzled interpolant, pass the whole vector and swizzle the result.
-    pub fn lower(self, builder: &mut Builder, arguments: &[Value]) -> Value {
-        builder.undefined(self.result)
-    }
 }

@@ -1,14 +1,54 @@
 //! Built-in variables and their struct types, declared at their first use.
 
-use tepui_ir::{AddressSpace, Global, Member, Type, Types};
-use tepui_source::Names;
+mod structs;
+mod table;
 
-use super::Limits;
+pub use structs::BuiltinStruct;
+use tepui_ir::{
+    AddressSpace, ArrayLength, Builtin, Global, Limit, Limits, Member, Precision, Qualifier,
+    Qualifiers, Stage, Struct, Type, Types,
+};
+use tepui_source::{Names, Span};
+
+use self::table::ROWS;
+use super::index::{NameIndex, Rows, name_index};
+use super::nearest_way;
 use crate::language::{Availability, Language};
 
-/// The name of a built-in variable. What it stands for depends on the stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinVariable(u16);
+static INDEX: NameIndex = name_index!(ROWS);
+
+/// What a name stands for in some stages.
+#[derive(Clone, Copy)]
+struct Row {
+    name: &'static str,
+    availability: Availability,
+    space: AddressSpace,
+    element: Element,
+    length: Option<Length>,
+    builtin: Option<Builtin>,
+    /// In GLSL ES.
+    precision: Precision,
+    flags: Qualifier,
+    redeclaration: Redeclaration,
+    /// Whether it is a member of `gl_PerVertex`, or in a fragment shader of `gl_PerFragment`.
+    is_in_block: bool,
+}
+
+/// A variable's type, or an array's element.
+#[derive(Clone, Copy)]
+enum Element {
+    Numeric(Type),
+    Struct(BuiltinStruct),
+    PerVertex,
+}
+
+#[derive(Clone, Copy)]
+enum Length {
+    Fixed(u32),
+    Of(Limit),
+    /// Set by the shader, up to a limit.
+    UpTo(Limit),
+}
 
 bitflags::bitflags! {
     /// What a shader may change by declaring a built-in variable again, outside `gl_PerVertex`.
@@ -27,29 +67,50 @@ bitflags::bitflags! {
     }
 }
 
-#[allow(unused_variables)]
+/// Where each kind of redeclaration is allowed.
+const REDECLARATIONS: [(Redeclaration, Availability); 5] = {
+    use crate::language::Extension::*;
+    [
+        (Redeclaration::LENGTH, Availability::ALWAYS),
+        (Redeclaration::INTERPOLATION, Availability::desktop(130)),
+        (
+            Redeclaration::COORDINATE_CONVENTIONS,
+            Availability::desktop(150).or(&[ArbFragmentCoordConventions]),
+        ),
+        (
+            Redeclaration::DEPTH_LAYOUT,
+            Availability::desktop(420).or(&[ArbConservativeDepth]),
+        ),
+        (Redeclaration::VERBATIM, Availability::ALWAYS),
+    ]
+};
+
+/// The name of a built-in variable. What it stands for depends on the stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltinVariable(Rows);
+
 impl BuiltinVariable {
     pub fn from_name(name: &str) -> Option<BuiltinVariable> {
-        None
+        INDEX.find(name, |row| ROWS[row].name).map(BuiltinVariable)
     }
 
     pub fn all() -> impl Iterator<Item = BuiltinVariable> {
-        std::iter::empty()
+        INDEX.iter().map(BuiltinVariable)
     }
 
     pub fn name(self) -> &'static str {
-        ""
+        ROWS[self.0.first()].name
     }
 
     /// A way to have it that `language` meets, or else the nearest.
     pub fn availability(self, language: &Language) -> Availability {
-        Availability::ALWAYS
+        nearest_way(self.0.of(ROWS).iter().map(|row| row.availability), language)
     }
 
     /// Its declaration, with `builtin` set but for `gl_in` and `gl_out`, whose members have it.
     ///
     /// `gl_TexCoord`, `gl_ClipDistance`, `gl_CullDistance`, `gl_out` and a geometry shader's `gl_in`
-    /// have [`ArrayLength::Implicit`](tepui_ir::ArrayLength), and so have the first three as members.
+    /// have [`ArrayLength::Implicit`], and so have the first three as members.
     pub fn declare(
         self,
         language: &Language,
@@ -57,17 +118,29 @@ impl BuiltinVariable {
         names: &mut Names,
         types: &mut Types,
     ) -> Global {
-        Global::new(names.intern(self.name()), Type::ERROR, AddressSpace::Input)
+        let row = self.row(language);
+        let ty = row.ty(language, limits, names, types);
+        Global {
+            qualifiers: row.qualifiers(language),
+            builtin: row.builtin,
+            ..Global::new(names.intern(row.name), ty, row.space)
+        }
     }
 
     /// The most elements that an implicitly sized one may have.
     pub fn max_length(self, limits: &Limits) -> Option<u32> {
-        None
+        self.0.of(ROWS).iter().find_map(|row| match row.length {
+            Some(Length::UpTo(limit)) => Some(limits.count(limit)),
+            _ => None,
+        })
     }
 
     /// Empty if it may not be declared again.
     pub fn redeclaration(self, language: &Language) -> Redeclaration {
-        Redeclaration::empty()
+        let allowed = REDECLARATIONS
+            .iter()
+            .filter(|(_, way)| language.allows(way));
+        self.row(language).redeclaration & allowed.map(|&(kind, _)| kind).collect()
     }
 
     /// The members of this stage's `in` or `out` block of built-ins, of which a redeclaration
@@ -79,34 +152,76 @@ impl BuiltinVariable {
         names: &mut Names,
         types: &mut Types,
     ) -> Vec<Member> {
-        Vec::new()
+        // Tessellation control shaders have them only as members, and on both sides.
+        let mut language = *language;
+        match (language.stage, space) {
+            (Stage::Vertex, AddressSpace::Input) | (Stage::Fragment, AddressSpace::Output) => {
+                return Vec::new();
+            }
+            (Stage::TessControl, _) => language.stage = Stage::TessEvaluation,
+            _ => {}
+        }
+        let rows = ROWS
+            .iter()
+            .filter(|row| row.is_in_block && language.allows(&row.availability));
+        rows.map(|row| Member {
+            name: names.intern(row.name),
+            span: Span::NONE,
+            ty: row.ty(&language, limits, names, types),
+            qualifiers: row.qualifiers(&language),
+            builtin: row.builtin,
+        })
+        .collect()
+    }
+
+    fn row(self, language: &Language) -> &'static Row {
+        let (rows, availability) = (self.0.of(ROWS), self.availability(language));
+        let row = rows.iter().find(|row| row.availability == availability);
+        row.unwrap_or(&rows[0])
     }
 }
 
-/// The type of some uniform state, such as `gl_LightSourceParameters`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinStruct(u8);
-
-#[allow(unused_variables)]
-impl BuiltinStruct {
-    pub fn from_name(name: &str) -> Option<BuiltinStruct> {
-        None
+impl Row {
+    fn ty(
+        &self,
+        language: &Language,
+        limits: &Limits,
+        names: &mut Names,
+        types: &mut Types,
+    ) -> Type {
+        let element = match self.element {
+            Element::Numeric(ty) => ty,
+            Element::Struct(definition) => definition.declare(language, names, types),
+            Element::PerVertex => {
+                let members =
+                    BuiltinVariable::block_members(self.space, language, limits, names, types);
+                types.add_struct(Struct {
+                    name: names.intern("gl_PerVertex"),
+                    span: Span::NONE,
+                    members,
+                    is_block: true,
+                })
+            }
+        };
+        let length = match self.length {
+            None => return element,
+            Some(Length::Fixed(length)) => ArrayLength::Literal(length),
+            Some(Length::Of(limit)) => ArrayLength::Literal(limits.count(limit).max(1)),
+            Some(Length::UpTo(_)) => ArrayLength::Implicit,
+        };
+        types.array(element, length)
     }
 
-    pub fn all() -> impl Iterator<Item = BuiltinStruct> {
-        std::iter::empty()
-    }
-
-    pub fn name(self) -> &'static str {
-        ""
-    }
-
-    pub fn availability(self) -> Availability {
-        Availability::ALWAYS
-    }
-
-    /// Its type, which is the same at each call.
-    pub fn declare(self, language: &Language, names: &mut Names, types: &mut Types) -> Type {
-        Type::ERROR
+    fn qualifiers(&self, language: &Language) -> Qualifiers {
+        let mut qualifiers = Qualifiers::default();
+        qualifiers.flags = self.flags;
+        let is_later_highp = matches!(self.builtin, Some(Builtin::FragCoord | Builtin::PointSize));
+        qualifiers.precision = match self.element {
+            _ if !language.is_es() => Precision::None,
+            _ if is_later_highp && language.version.number < 300 => Precision::Medium,
+            Element::Numeric(ty) if !ty.is_bool() => self.precision,
+            _ => Precision::None,
+        };
+        qualifiers
     }
 }
