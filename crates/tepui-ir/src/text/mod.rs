@@ -1,34 +1,21 @@
-//! The text form of a [`Module`], which prints and parses. `docs/ir.md` describes it.
+//! The text form of a [`Module`](crate::Module), which prints and parses. `docs/ir.md` describes
+//! it. It holds all that a module does but places in the source.
+//!
+//! ```
+//! let text = "
+//!     fn @halve(%x: f32) -> f32 {
+//!       %half: f32 = mul %x, 0.5
+//!       return %half
+//!     }";
+//! let module = tepui_ir::text::parse(text).unwrap();
+//! assert!(tepui_ir::text::print(&module).contains("%half: f32 = mul %x, 0.5"));
+//! ```
 
-use std::fmt;
+mod mnemonic;
+mod parse;
+mod print;
+mod scalars;
 
-use crate::Module;
-
-/// Why a text is not a module.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
-    /// Counted from 1.
-    pub line: usize,
-    pub message: String,
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for ParseError {}
-
-/// The whole module as text.
-pub fn print(module: &Module) -> String {
-    format!("{module:#?}")
-}
-
-/// Reads what [`print()`] writes. The result is not verified.
-pub fn parse(_text: &str) -> Result<Module, ParseError> {
-    Err(ParseError {
-        line: 1,
-        message: "not supported".into(),
-    })
-}
+pub use parse::{ParseError, parse};
+pub(crate) use print::print_instruction;
+pub use print::{print, print_function};
