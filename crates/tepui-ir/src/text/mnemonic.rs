@@ -42,7 +42,11 @@ pub(super) fn spell(op: Op) -> String {
         Op::Atomic(atomic) => format!("atomic.{}", atomic.name()),
         Op::Image(ImageOp::Atomic(atomic)) => format!("image.atomic.{}", atomic.name()),
         Op::Texture(texture) => {
-            let suffix = if texture.projective { ".projective" } else { "" };
+            let suffix = if texture.projective {
+                ".projective"
+            } else {
+                ""
+            };
             format!("texture.{}{suffix}", texture.kind.name())
         }
         Op::Call(_) => "call".into(),

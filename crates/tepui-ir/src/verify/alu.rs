@@ -58,7 +58,10 @@ fn component_wise(alu: Alu, types: &[Type], result: Type) -> Signature {
         Less | LessEqual => (alike && !x.is_bool(), boolean),
         Select => (x.is_bool() && are_alike(&types[1..]), last),
         Convert => (true, result),
-        Bitcast => (!x.is_bool() && scalar_bits(x) == scalar_bits(result), result),
+        Bitcast => (
+            !x.is_bool() && scalar_bits(x) == scalar_bits(result),
+            result,
+        ),
         _ => (alike && x.is_float(), x),
     }
 }
@@ -114,5 +117,8 @@ fn on_matrices(alu: Alu, types: &[Type]) -> Signature {
         Inverse => (is_square, x),
         _ => (false, x),
     };
-    (fits && x.is_float() && y.component() == Some(scalar), result)
+    (
+        fits && x.is_float() && y.component() == Some(scalar),
+        result,
+    )
 }

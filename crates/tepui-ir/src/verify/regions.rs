@@ -133,7 +133,13 @@ impl Walk<'_> {
         } else if let Some(control) = inst.op.control() {
             self.control(inst, control)
         } else {
-            instruction::check(&Typed::new(self.module, self.body, inst.op, inst.ty, operands))
+            instruction::check(&Typed::new(
+                self.module,
+                self.body,
+                inst.op,
+                inst.ty,
+                operands,
+            ))
         }
     }
 

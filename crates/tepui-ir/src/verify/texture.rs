@@ -26,7 +26,10 @@ pub(super) fn check_texture(op: TextureOp, inst: &Typed) -> Check {
         "the lookup cannot have this set of operands",
     )?;
     for (operand, position) in op.operands.iter().zip(1..) {
-        require(operand_fits(op, image, operand, position, inst), WRONG_OPERAND)?;
+        require(
+            operand_fits(op, image, operand, position, inst),
+            WRONG_OPERAND,
+        )?;
     }
     inst.gives(match op.kind {
         Sample if op.operands.contains(Has::REFERENCE) && inst.result.is_scalar() => {
@@ -122,7 +125,12 @@ pub(super) fn check_image(op: ImageOp, inst: &Typed) -> Check {
         ImageOp::Atomic(atomic) => {
             let data = inst.types.strip_prefix(&operands[..]);
             require_general_atomic(atomic)?;
-            return atomic_data(atomic, texel.with_width(1), data.ok_or(WRONG_OPERAND)?, inst);
+            return atomic_data(
+                atomic,
+                texel.with_width(1),
+                data.ok_or(WRONG_OPERAND)?,
+                inst,
+            );
         }
         ImageOp::Size => size_type(image),
         ImageOp::Samples => Type::I32,

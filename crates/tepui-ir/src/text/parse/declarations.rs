@@ -6,8 +6,8 @@ use super::qualifiers::{precision, qualifiers};
 use super::{PARENTHESES, Parsed, Parser, intern};
 use crate::text::mnemonic;
 use crate::{
-    AddressSpace, Api, Builder, ConstData, Direction, Function, Global, Member, Mode, Module, Param,
-    Profile, SpecConstant, SpecConstantId, Stage, Struct, Subroutine,
+    AddressSpace, Api, Builder, ConstData, Direction, Function, Global, Member, Mode, Module,
+    Param, Profile, SpecConstant, SpecConstantId, Stage, Struct, Subroutine,
 };
 
 impl<'t> Parser<'t> {

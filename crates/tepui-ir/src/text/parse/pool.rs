@@ -134,7 +134,9 @@ impl Parser<'_> {
             _ => {
                 let part = |parser: &mut Self| parser.nested(|parser| parser.constant(module));
                 let parts = self.enclosed_list(["{", "}"], part)?;
-                Ok(module.constants.intern(ty, ConstData::Composite(parts.into())))
+                Ok(module
+                    .constants
+                    .intern(ty, ConstData::Composite(parts.into())))
             }
         }
     }

@@ -197,7 +197,11 @@ impl<'p, 'm> BodyPrinter<'p, 'm> {
         let inst = self.body.inst(value);
         let exact = inst.mode.exact.then_some("exact");
         let mode = words(inst.mode.precision.keyword().into_iter().chain(exact));
-        format!("{}: {}{mode}", self.operand(value), self.printer.ty(inst.ty))
+        format!(
+            "{}: {}{mode}",
+            self.operand(value),
+            self.printer.ty(inst.ty)
+        )
     }
 
     fn operand(&mut self, value: Value) -> String {

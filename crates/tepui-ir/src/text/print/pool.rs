@@ -115,7 +115,11 @@ impl Printer<'_> {
     fn declare_struct(&mut self, definition: &Struct) -> String {
         let names = &self.module.names;
         let name = self.struct_symbols.unique(names.text(definition.name));
-        let keyword = if definition.is_block { "block" } else { "struct" };
+        let keyword = if definition.is_block {
+            "block"
+        } else {
+            "struct"
+        };
         self.pool += &format!("{keyword} {name} {{\n");
         for member in &definition.members {
             let (name, ty) = (quoted(names.text(member.name)), self.ty(member.ty));
@@ -186,6 +190,8 @@ fn spell_bits(ty: Type, type_name: &str, bits: &[u64; 4]) -> String {
     }
     let is_splat = bits[..ty.width()].iter().all(|&each| each == bits[0]);
     let shown = &bits[..if is_splat { 1 } else { ty.width() }];
-    let numbers = shown.iter().map(|&bits| scalars::spell_number(scalar, bits));
+    let numbers = shown
+        .iter()
+        .map(|&bits| scalars::spell_number(scalar, bits));
     format!("{type_name}({})", comma_separated(numbers))
 }
