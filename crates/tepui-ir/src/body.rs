@@ -335,6 +335,14 @@ impl Body {
         &mut self.insts[value.index()].mode
     }
 
+    pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
+        &mut self.operands[self.insts[value.index()].operands.range()]
+    }
+
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.insts[value.index()].ty = ty;
+    }
+
     /// Replaces each operand of each instruction, as renumbering constants or globals needs.
     pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
         self.operands

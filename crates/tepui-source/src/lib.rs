@@ -5,6 +5,7 @@ mod file;
 mod map;
 mod names;
 mod render;
+pub mod shader_test;
 mod span;
 mod suggest;
 

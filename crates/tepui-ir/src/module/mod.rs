@@ -44,6 +44,8 @@ pub struct Global {
     pub initialiser: Option<Const>,
     /// Whether the source mentions it, be that in code that never runs.
     pub is_mentioned: bool,
+    /// Whether the source assigns to any part of it, likewise.
+    pub is_written: bool,
 }
 
 impl Global {
@@ -57,6 +59,7 @@ impl Global {
             builtin: None,
             initialiser: None,
             is_mentioned: false,
+            is_written: false,
         }
     }
 
@@ -77,6 +80,14 @@ pub struct SpecConstant {
     pub default: Const,
 }
 
+/// A global `const`, which other units must give the same value.
+#[derive(Clone, Debug)]
+pub struct NamedConstant {
+    pub name: Name,
+    pub span: Span,
+    pub value: Const,
+}
+
 /// One shader stage, or before linking one unit of it.
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -90,6 +101,8 @@ pub struct Module {
     pub types: Types,
     pub constants: Constants,
     pub spec_constants: Vec<SpecConstant>,
+    /// Only in a unit that is yet to be linked.
+    pub named_constants: Vec<NamedConstant>,
     /// In the source's order.
     pub globals: Vec<Global>,
     /// In any order. None calls itself, directly or through others.
@@ -113,6 +126,7 @@ impl Module {
             types: Types::default(),
             constants: Constants::default(),
             spec_constants: Vec::new(),
+            named_constants: Vec::new(),
             globals: Vec::new(),
             functions: Vec::new(),
             entry: None,
