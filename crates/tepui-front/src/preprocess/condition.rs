@@ -104,7 +104,7 @@ impl Preprocessor<'_> {
             if rest.len() > 1 {
                 this.report_expected("an operator", rest[0]);
             }
-            value != 0
+            value != 0 && rest.len() == 1
         })
     }
 }

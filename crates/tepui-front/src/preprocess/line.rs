@@ -34,6 +34,7 @@ impl Preprocessor<'_> {
             TokenKind::End => {}
             TokenKind::String if self.has_file_names => {
                 self.file.presumed = Presumed::Named(self.names.text(rest[0].name).into());
+                self.has_renamed_file = true;
                 rest = &rest[1..];
             }
             TokenKind::String => {

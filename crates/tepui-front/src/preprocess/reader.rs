@@ -58,6 +58,8 @@ pub struct Preprocessor<'a> {
     pub stage_pragma: Option<Token>,
     /// `__FILE__` and `#line` deal in names, not only in numbers.
     pub has_file_names: bool,
+    /// A `#line` has given a name.
+    pub has_renamed_file: bool,
     /// The directives that `-E` prints.
     pub echoes: Vec<Echo>,
 
@@ -100,6 +102,7 @@ impl<'a> Preprocessor<'a> {
             stated_version: None,
             stage_pragma: None,
             has_file_names: options.spirv,
+            has_renamed_file: false,
             echoes: Vec::new(),
             include_count: 0,
             source_bytes: 0,

@@ -7,6 +7,7 @@ use tepui_source::{Names, Position, Span};
 
 use super::line::line_bias;
 use super::reader::{Preprocessor, Purpose};
+use super::version::spell_version;
 use crate::token::{Token, TokenFlags, TokenKind};
 
 /// A longer run of empty lines becomes a `#line`.
@@ -52,13 +53,12 @@ impl Preprocessor<'_> {
             line: 1,
             previous: None,
             bias: line_bias(self.result.version),
-            names_files: false,
         };
         if let Some(version) = self.stated_version {
-            printer.push_line(&format!(
-                "#version {}",
-                super::version::spell_version(version)
-            ));
+            printer.push_line(&format!("#version {}", spell_version(version)));
+        }
+        if self.has_renamed_file || !self.result.includes.is_empty() {
+            printer.push_line("#extension GL_GOOGLE_include_directive : enable");
         }
         let mut echoes = self.echoes.iter().peekable();
         for (index, &token) in self.result.tokens.iter().enumerate() {
@@ -85,8 +85,6 @@ struct Printer<'a> {
     /// The last token of the current line.
     previous: Option<Token>,
     bias: u32,
-    /// The extension for a name in `#line` has been enabled.
-    names_files: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -128,9 +126,6 @@ impl<'a> Printer<'a> {
     }
 
     fn push_line_directive(&mut self, position: Position<'a>, is_same_file: bool) {
-        if !is_same_file && !std::mem::replace(&mut self.names_files, true) {
-            self.push_line("#extension GL_GOOGLE_include_directive : enable");
-        }
         let _ = write!(
             self.text,
             "#line {}",

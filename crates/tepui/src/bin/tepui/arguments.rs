@@ -24,7 +24,6 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
         rest: arguments.into_iter(),
         call: Call::default(),
         stage: None,
-        entry_point: None,
         switches: Switches::default(),
     };
     while let Some(argument) = parser.rest.next() {
@@ -60,7 +59,6 @@ struct Parser {
     rest: std::vec::IntoIter<OsString>,
     call: Call,
     stage: Option<Stage>,
-    entry_point: Option<String>,
     switches: Switches,
 }
 
@@ -73,7 +71,6 @@ impl Parser {
         self.call.inputs.push(Input {
             path,
             stage: self.stage,
-            entry_point: self.entry_point.clone(),
         });
         Ok(())
     }
@@ -130,7 +127,9 @@ impl Parser {
             ("-std", value) => options.force_version(value)?,
             ("-mfmt", value) => self.call.format = Some(value.parse()?),
             ("-fshader-stage", value) => self.stage = Some(value.parse()?),
-            ("-fentry-point", value) => self.entry_point = Some(value.to_owned()),
+            ("--entry-point", value) => options.entry_point = value.to_owned(),
+            // glslc heeds it only for HLSL, so a program that is built with it looks for `main`.
+            ("-fentry-point", _) => {}
             ("-flimit", value) => self.set_limits(value)?,
             _ => return self.short_flag(flag),
         }
@@ -283,7 +282,7 @@ fn unknown_flag(flag: &str) -> OptionError {
             OptionError::Unsupported(format!("`{name}`"))
         }
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
-        | "-fshader-stage" | "-fentry-point" | "-flimit" => {
+        | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" => {
             invalid(format!("`{name}` takes its value after `=`"))
         }
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),

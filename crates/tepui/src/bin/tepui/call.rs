@@ -16,8 +16,6 @@ pub struct Input {
     pub path: PathBuf,
     /// The `-fshader-stage` before it.
     pub stage: Option<Stage>,
-    /// The `-fentry-point` before it.
-    pub entry_point: Option<String>,
 }
 
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! Compiles one input and writes its files.
 
-use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
@@ -99,11 +98,7 @@ impl Worker {
         };
         let mut source = Source::new(&name, &self.bytes);
         source.stage = input.stage;
-        let mut options = Cow::Borrowed(&call.options);
-        if let Some(entry_point) = &input.entry_point {
-            options.to_mut().entry_point.clone_from(entry_point);
-        }
         self.compiler
-            .compile_with_includes(source, &options, includer)
+            .compile_with_includes(source, &call.options, includer)
     }
 }

@@ -1,0 +1,3 @@
+#version 450
+int a;
+#pragma shader_stage(vertex)

@@ -1,0 +1,110 @@
+//! The library, used as an application would use it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tepui::{
+    Compilation, Compiler, Emit, IncludeRequest, Included, Includer, Options, Severity, Source,
+    Stage,
+};
+
+/// Finds a file beside the one that includes it.
+struct Beside;
+
+impl Includer for Beside {
+    fn include(&mut self, request: IncludeRequest<'_>) -> Result<Included, String> {
+        let path = Path::new(request.from).with_file_name(request.path);
+        Ok(Included {
+            bytes: fs::read(&path).map_err(|error| error.to_string())?,
+            name: path.to_string_lossy().into_owned(),
+        })
+    }
+}
+
+fn examples() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let is_shader = |path: &PathBuf| {
+        let extension = path.extension().and_then(|text| text.to_str());
+        extension.and_then(Stage::from_extension).is_some()
+    };
+    paths.filter(is_shader).collect()
+}
+
+fn compile(compiler: &mut Compiler, path: &Path, options: &Options) -> Compilation {
+    let bytes = fs::read(path).unwrap();
+    let source = Source::new(path.to_str().unwrap(), &bytes);
+    let compilation = compiler.compile_with_includes(source, options, &mut Beside);
+    assert_eq!(compilation.diagnostics, []);
+    compilation
+}
+
+#[test]
+fn a_used_compiler_gives_what_a_fresh_one_does() {
+    let mut options = Options::default();
+    options.debug_info = true;
+    let mut used = Compiler::new();
+    for path in examples() {
+        let fresh = compile(&mut Compiler::new(), &path, &options);
+        assert!(fresh.spirv().is_some());
+        assert_eq!(compile(&mut used, &path, &options).output, fresh.output);
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn the_examples_are_valid() {
+    for path in examples() {
+        for variant in 0..4 {
+            let mut options = Options::default();
+            options.optimise = variant & 1 == 0;
+            if variant & 2 != 0 {
+                options.define("SKINNED", "");
+            }
+            let compilation = compile(&mut Compiler::new(), &path, &options);
+            let words = compilation.spirv().unwrap().iter();
+            let bytes: Vec<u8> = words.flat_map(|word| word.to_le_bytes()).collect();
+            let mut judge = Command::new("spirv-val");
+            judge.args(["--target-env", "vulkan1.0", "-"]);
+            let mut judge = judge.stdin(Stdio::piped()).spawn().unwrap();
+            judge.stdin.take().unwrap().write_all(&bytes).unwrap();
+            assert!(judge.wait().unwrap().success(), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_diagnostic_is_data_as_well_as_text() {
+    let source = Source::new("inline", "#version 450\n  #include \"a\"").with_stage(Stage::Vertex);
+    let compilation = Compiler::new().compile(source, &Options::default());
+    let [diagnostic] = compilation.diagnostics.as_slice() else {
+        panic!("{compilation:?}");
+    };
+    let place = diagnostic.place.as_ref().unwrap();
+    assert_eq!(
+        (place.file.as_str(), place.line, place.column),
+        ("inline", 2, 12)
+    );
+    assert_eq!(diagnostic.severity, Severity::Error);
+    assert!(
+        diagnostic
+            .to_string()
+            .starts_with("inline:2:12: error: cannot include `a`")
+    );
+    assert_eq!(compilation.output, None);
+}
+
+#[test]
+fn opengl_checks_a_shader_by_the_language_alone() {
+    let text = "uniform vec4 tint; void main() { gl_FragColor = tint; }";
+    let mut options = Options::default();
+    options.target_env = tepui::TargetEnv::OpenGl;
+    options.emit = Emit::Nothing;
+    let compilation = Compiler::new().compile(Source::new("old.frag", text), &options);
+    assert_eq!(compilation.diagnostics, []);
+    assert_eq!(compilation.output, Some(tepui::Output::Nothing));
+}
