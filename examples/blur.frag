@@ -1,5 +1,5 @@
-// One direction of a Gaussian blur, in GLSL ES. The loop unrolls, and the weights fold.
 #version 310 es
+// One direction of a Gaussian blur, in GLSL ES. The loop unrolls, and the weights fold.
 precision mediump float;
 
 const int RADIUS = 3;

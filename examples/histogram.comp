@@ -1,5 +1,5 @@
-// Counts an image's pixels by brightness: first in each workgroup, then in the buffer.
 #version 450
+// Counts an image's pixels by brightness: first in each workgroup, then in the buffer.
 
 const uint BINS = 256u;
 

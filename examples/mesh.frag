@@ -1,5 +1,5 @@
-// Lights a textured mesh.
 #version 450
+// Lights a textured mesh.
 #include "include/lighting.glsl"
 #include "include/scene.glsl"
 

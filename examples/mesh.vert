@@ -1,5 +1,5 @@
-// Places a mesh in the world. With -DSKINNED, four joints bend it first.
 #version 450
+// Places a mesh in the world. With -DSKINNED, four joints bend it first.
 #include "include/scene.glsl"
 
 layout(push_constant) uniform Object {

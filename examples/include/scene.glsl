@@ -1,5 +1,6 @@
 // What every stage knows of the frame.
-#pragma once
+#ifndef SCENE_GLSL
+#define SCENE_GLSL
 
 #ifndef MAX_LIGHTS
 #define MAX_LIGHTS 8
@@ -17,3 +18,5 @@ layout(set = 0, binding = 0) uniform Scene {
     int light_count;
     Light lights[MAX_LIGHTS];
 } scene;
+
+#endif

@@ -54,13 +54,18 @@ impl Expander {
         self.stopped = true;
     }
 
+    /// Whether the next token comes from a file.
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     pub fn has_stopped(&self) -> bool {
         self.stopped
     }
 }
 
 impl Preprocessor<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_unexpanded(&mut self) -> Token {
         while let Some(active) = self.expander.active.last()
             && active.floor == self.expander.pending.len()
@@ -74,17 +79,11 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Keeps the lexer's inlined code out of the colder loops.
-    #[inline(never)]
-    fn next_operand(&mut self) -> Token {
-        self.next_unexpanded()
-    }
-
     /// Expands an identifier that has just been read, and says whether that used it up.
     #[inline(always)]
     pub(super) fn expand(&mut self, token: &mut Token) -> bool {
         match self.macros.meaning(token.name, self.names) {
-            Meaning::Plain | Meaning::Unseen => false,
+            Meaning::Plain => false,
             Meaning::Macro(index) => self.expand_macro(token, index as usize),
             Meaning::Reserved => {
                 if let Some(predefined) = self.predefined(token.name) {
@@ -134,7 +133,7 @@ impl Preprocessor<'_> {
         expander.nesting += 1;
         let start = expander.scratch.len();
         loop {
-            let mut token = self.next_operand();
+            let mut token = self.next_unexpanded();
             let kind = token.kind;
             match kind {
                 TokenKind::End => break,
@@ -164,7 +163,7 @@ impl Preprocessor<'_> {
     }
 
     fn take_pending(&mut self, kind: TokenKind) -> Option<Token> {
-        (self.expander.pending.last()?.kind == kind).then(|| self.next_operand())
+        (self.expander.pending.last()?.kind == kind).then(|| self.next_unexpanded())
     }
 
     #[inline(never)]
@@ -201,12 +200,12 @@ impl Preprocessor<'_> {
             written: start..start,
             expanded: None,
         };
-        self.next_operand();
+        self.next_unexpanded();
         let mut arguments: Arguments = smallvec![];
         let mut argument = empty_at(self.expander.scratch.len());
         let mut depth = 0usize;
         loop {
-            let mut token = self.next_operand();
+            let mut token = self.next_unexpanded();
             self.spend(1, name.span);
             match token.kind {
                 TokenKind::End => {
@@ -237,7 +236,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn is_active(&mut self, name: Name) -> bool {
+    fn is_active(&self, name: Name) -> bool {
         match self.macros.meaning(name, self.names) {
             Meaning::Macro(index) => self.macros.definitions[index as usize].is_active,
             _ => false,

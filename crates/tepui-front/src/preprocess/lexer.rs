@@ -5,8 +5,9 @@ use std::sync::Arc;
 use memchr::{memchr, memchr2};
 use tepui_source::{Location, Name, Names, Span};
 
-use super::limits::MAX_JOINED_LENGTH;
-use super::scan::{byte_at, is_blank, scan};
+use super::limits::{MAX_JOINED_LENGTH, MAX_TOKENS};
+use super::macros::Macros;
+use super::scan::{byte_at, is_blank, scan, skip_white_space};
 use crate::token::{Token, TokenFlags, TokenKind};
 
 #[derive(Default)]
@@ -47,6 +48,47 @@ impl Lexer {
             return self.end();
         }
         self.token(flags, names)
+    }
+
+    /// Appends tokens for as long as they need no more than scanning, which is true of most. Stops
+    /// before a comment, a directive, a possible macro, a line continuation or a fault.
+    #[inline(never)]
+    pub fn copy_plain(&mut self, names: &mut Names, macros: &Macros, tokens: &mut Vec<Token>) {
+        use TokenKind::{Hash, HashHash, Identifier, Number, Slash, Stray, String};
+        let text = &*self.text;
+        let bytes = text.as_bytes();
+        let mut offset = self.offset;
+        while tokens.len() < MAX_TOKENS {
+            let start = skip_white_space(bytes, offset);
+            if start >= bytes.len() {
+                break;
+            }
+            let (kind, end) = scan(bytes, start);
+            let next = byte_at(bytes, end);
+            let mut name = Name::NONE;
+            if next == b'\\' {
+                break;
+            } else if matches!(kind, Identifier | Number) {
+                name = names.intern_part(text, start..end);
+                if !macros.is_plain(name, &bytes[start..end]) {
+                    break;
+                }
+            } else if matches!(kind, Hash | HashHash | Stray | String)
+                || (kind == Slash && matches!(next, b'/' | b'*'))
+            {
+                break;
+            }
+            let mut flags = TokenFlags::empty();
+            flags.set(TokenFlags::SPACED, start > offset);
+            tokens.push(Token {
+                kind,
+                flags,
+                name,
+                span: self.span(start, end),
+            });
+            offset = end;
+        }
+        self.offset = offset;
     }
 
     /// The next token of this line, or an end. The line end itself stays unread.
@@ -202,7 +244,7 @@ impl Lexer {
 pub fn name_of(kind: TokenKind, text: &str, start: usize, end: usize, names: &mut Names) -> Name {
     match kind {
         TokenKind::Identifier | TokenKind::Number | TokenKind::Stray => {
-            names.intern(&text[start..end])
+            names.intern_part(text, start..end)
         }
         TokenKind::String => names.intern(&text[start + 1..end - 1]),
         _ => Name::NONE,

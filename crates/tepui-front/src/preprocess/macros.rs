@@ -29,8 +29,6 @@ pub struct Macro {
 /// What a name is to the preprocessor.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
-    /// It has not been looked up yet.
-    Unseen,
     Plain,
     /// It is spelled like a predefined macro, which it may be.
     Reserved,
@@ -40,36 +38,33 @@ pub enum Meaning {
 
 #[derive(Default)]
 pub struct Macros {
-    by_name: Vec<Meaning>,
+    /// What `#define` and `#undef` have made of each name.
+    by_name: Vec<Option<Meaning>>,
     /// None is ever removed, so that a macro can be undefined in its own arguments.
     pub definitions: Vec<Macro>,
     pub bodies: Vec<Token>,
 }
 
 impl Macros {
-    #[inline(always)]
-    pub fn meaning(&mut self, name: Name, names: &Names) -> Meaning {
+    pub fn meaning(&self, name: Name, names: &Names) -> Meaning {
         match self.by_name.get(name.index()) {
-            None | Some(Meaning::Unseen) => self.first_meaning(name, names),
-            Some(&meaning) => meaning,
+            Some(&Some(meaning)) => meaning,
+            _ if may_be_predefined(names.text(name).as_bytes()) => Meaning::Reserved,
+            _ => Meaning::Plain,
         }
     }
 
-    fn first_meaning(&mut self, name: Name, names: &Names) -> Meaning {
-        let meaning = match may_be_predefined(names.text(name)) {
-            true => Meaning::Reserved,
-            false => Meaning::Plain,
-        };
-        self.set(name, meaning);
-        meaning
+    /// Whether the shader has never defined `name`, nor has the compiler.
+    #[inline(always)]
+    pub fn is_plain(&self, name: Name, spelling: &[u8]) -> bool {
+        !matches!(self.by_name.get(name.index()), Some(Some(_))) && !may_be_predefined(spelling)
     }
 
     fn set(&mut self, name: Name, meaning: Meaning) {
         if name.index() >= self.by_name.len() {
-            let length = (2 * name.index()).max(256);
-            self.by_name.resize(length, Meaning::Unseen);
+            self.by_name.resize(2 * name.index() + 1, None);
         }
-        self.by_name[name.index()] = meaning;
+        self.by_name[name.index()] = Some(meaning);
     }
 
     /// Two definitions are the same if they differ only in the amount of white space.
@@ -83,11 +78,11 @@ impl Macros {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn is_defined(&mut self, name: Name) -> bool {
+    pub(super) fn is_defined(&self, name: Name) -> bool {
         match self.macros.meaning(name, self.names) {
             Meaning::Macro(_) => true,
             Meaning::Reserved => self.predefined(name).is_some(),
-            Meaning::Plain | Meaning::Unseen => false,
+            Meaning::Plain => false,
         }
     }
 

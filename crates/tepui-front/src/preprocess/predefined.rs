@@ -15,8 +15,10 @@ pub enum Predefined {
     File,
 }
 
-pub fn may_be_predefined(name: &str) -> bool {
-    name.starts_with("GL_") || name.starts_with("__") || name == "VULKAN"
+#[inline(always)]
+pub fn may_be_predefined(name: &[u8]) -> bool {
+    matches!(name.first(), Some(b'G' | b'_' | b'V'))
+        && (name.starts_with(b"GL_") || name.starts_with(b"__") || name == b"VULKAN")
 }
 
 const fn stage_macro(stage: Stage) -> &'static str {

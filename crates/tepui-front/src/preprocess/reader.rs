@@ -119,6 +119,10 @@ impl<'a> Preprocessor<'a> {
         self.read_version();
         self.define_from_options();
         let end = loop {
+            if self.expander.is_idle() {
+                let (lexer, tokens) = (&mut self.file.lexer, &mut self.result.tokens);
+                lexer.copy_plain(self.names, &self.macros, tokens);
+            }
             let mut token = self.next_unexpanded();
             let kind = token.kind;
             match kind {
@@ -141,7 +145,6 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token of the files, after obeying the directives before it.
-    #[inline(always)]
     pub fn next_from_files(&mut self) -> Token {
         loop {
             let token = self.file.lexer.next(self.names);

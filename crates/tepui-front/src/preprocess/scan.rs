@@ -5,15 +5,43 @@
 
 use crate::token::TokenKind;
 
-static IS_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+/// An array with an entry for each byte.
+macro_rules! byte_table {
+    ($default:expr, $($bytes:pat => $entry:expr),+ $(,)?) => {{
+        let mut table = [$default; 256];
+        let mut index = 0;
+        while index < table.len() {
+            table[index] = match index as u8 {
+                $($bytes => $entry,)+
+                _ => $default,
+            };
+            index += 1;
+        }
+        table
+    }};
+}
+
+static IS_WORD: [bool; 256] =
+    byte_table!(false, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => true);
+
+static IS_WHITE_SPACE: [bool; 256] = byte_table!(false, b' ' | b'\t'..=b'\r' => true);
+
+/// Most tokens are known by their first byte, and a table spares them a jump.
+static KIND_BY_FIRST_BYTE: [Option<TokenKind>; 256] = byte_table!(
+    None,
+    b'a'..=b'z' | b'A'..=b'Z' | b'_' => Some(TokenKind::Identifier),
+    b'(' => Some(TokenKind::LeftParen),
+    b')' => Some(TokenKind::RightParen),
+    b'[' => Some(TokenKind::LeftBracket),
+    b']' => Some(TokenKind::RightBracket),
+    b'{' => Some(TokenKind::LeftBrace),
+    b'}' => Some(TokenKind::RightBrace),
+    b',' => Some(TokenKind::Comma),
+    b';' => Some(TokenKind::Semicolon),
+    b':' => Some(TokenKind::Colon),
+    b'?' => Some(TokenKind::Question),
+    b'~' => Some(TokenKind::Tilde),
+);
 
 /// The byte at `index`, or 0 past the end.
 #[inline(always)]
@@ -40,37 +68,39 @@ fn skip_word(bytes: &[u8], index: usize) -> usize {
     skip_while(bytes, index, |byte| IS_WORD[usize::from(byte)])
 }
 
+/// Passes blanks and line ends.
+#[inline(always)]
+pub fn skip_white_space(bytes: &[u8], index: usize) -> usize {
+    skip_while(bytes, index, |byte| IS_WHITE_SPACE[usize::from(byte)])
+}
+
 /// The kind and the end of the token at `start`, which is neither white space nor a comment.
 #[inline(always)]
 pub fn scan(bytes: &[u8], start: usize) -> (TokenKind, usize) {
-    use TokenKind::*;
-    let kind = match bytes[start] {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => return (Identifier, skip_word(bytes, start + 1)),
-        b'0'..=b'9' => return (Number, number_end(bytes, start)),
-        b'.' if byte_at(bytes, start + 1).is_ascii_digit() => {
-            return (Number, number_end(bytes, start));
-        }
-        b'.' => Dot,
-        b'(' => LeftParen,
-        b')' => RightParen,
-        b'[' => LeftBracket,
-        b']' => RightBracket,
-        b'{' => LeftBrace,
-        b'}' => RightBrace,
-        b',' => Comma,
-        b';' => Semicolon,
-        b':' => Colon,
-        b'?' => Question,
-        b'~' => Tilde,
-        b'"' => return string(bytes, start),
+    match KIND_BY_FIRST_BYTE[usize::from(bytes[start])] {
+        Some(TokenKind::Identifier) => (TokenKind::Identifier, skip_word(bytes, start + 1)),
+        Some(kind) => (kind, start + 1),
+        None => scan_further(bytes, start),
+    }
+}
+
+/// Scans a token whose first byte does not tell all.
+#[inline(always)]
+fn scan_further(bytes: &[u8], start: usize) -> (TokenKind, usize) {
+    match (bytes[start], byte_at(bytes, start + 1)) {
+        (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => (TokenKind::Number, number_end(bytes, start)),
+        (b'.', _) => (TokenKind::Dot, start + 1),
+        (b'"', _) => string(bytes, start),
         // A run of characters outside ASCII is one fault, and ends on a character's boundary.
-        0x80.. => return (Stray, skip_while(bytes, start, |byte| !byte.is_ascii())),
-        first => {
+        (0x80.., _) => (
+            TokenKind::Stray,
+            skip_while(bytes, start, |byte| !byte.is_ascii()),
+        ),
+        (first, _) => {
             let (kind, length) = operator(first, &bytes[start + 1..]);
-            return (kind, start + length);
+            (kind, start + length)
         }
-    };
-    (kind, start + 1)
+    }
 }
 
 #[inline(always)]
