@@ -1,14 +1,16 @@
 //! The optimiser, and the lowerings that several targets need.
+//!
+//! `pipeline` has the order of the passes. Each pass in `passes` replays a function through the
+//! folder of `rebuild`, which applies `rules` and numbers values on the way.
 
+pub mod analysis;
+mod context;
 pub mod lower;
 mod options;
+mod passes;
+mod pipeline;
+pub mod rebuild;
+mod rules;
 
 pub use options::{Options, Pass, PassSet};
-
-use tepui_ir::Module;
-
-/// Makes a whole stage ready for a target, and unless told not to, optimises it.
-///
-/// Afterwards `main` calls the initialisers itself, `precise` and `invariant` have reached the
-/// instructions that they govern, and only functions that can run have a body.
-pub fn optimise(_module: &mut Module, _options: &Options) {}
+pub use pipeline::optimise;

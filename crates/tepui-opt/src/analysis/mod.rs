@@ -1,0 +1,9 @@
+//! Facts about code that passes, the linker and targets share. Nothing here changes anything.
+
+pub mod calls;
+mod counted_loop;
+pub mod memory;
+mod structure;
+
+pub use counted_loop::{CountedLoop, counted_loop};
+pub use structure::{Exit, Structure};

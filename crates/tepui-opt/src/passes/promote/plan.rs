@@ -1,0 +1,355 @@
+//! Decides which variables are promoted, and finds the slots that each control instruction writes.
+
+use smallvec::SmallVec;
+use tepui_ir::{
+    AddressSpace, Body, Control, Mode, Module, Op, Precision, Region, Stage, Type, TypeData, Types,
+    Value, ValueKind,
+};
+use tepui_source::Name;
+
+use crate::context::Context;
+
+/// A variable with more scalars, vectors and matrices than this stays in memory.
+const MAX_SLOTS: u32 = 256;
+/// The most values that the exits of one control instruction may gain. Past it, its variables
+/// stay in memory, since the code would grow with the square of the source.
+const MAX_CARRIED: usize = 1 << 16;
+
+/// An index into [`Plan::slots`]. Those of one variable are consecutive.
+pub type Slot = u32;
+
+/// A scalar, vector or matrix in a variable.
+pub struct Leaf {
+    pub ty: Type,
+    pub mode: Mode,
+    pub name: Name,
+    variable: u32,
+    /// The walk's clock at the last write.
+    written_at: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VariableKind {
+    Local,
+    Private,
+    Output,
+}
+
+pub struct Variable {
+    pub root: Value,
+    pub ty: Type,
+    pub kind: VariableKind,
+    pub first_slot: Slot,
+    stays_in_memory: bool,
+    /// Whether it is read, or some part of it is written twice.
+    is_revisited: bool,
+    /// How many control instructions are around its declaration.
+    depth: usize,
+}
+
+/// The part of a variable that a pointer names.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub first_slot: Slot,
+    /// The type of the slot, or of the array or struct that starts there.
+    pub ty: Type,
+    /// The column of a matrix.
+    pub column: Option<u32>,
+    /// The index of a component, as an old value. It need not be constant.
+    pub component: Option<Value>,
+}
+
+const NO_VARIABLE: u32 = u32::MAX;
+
+pub struct Plan {
+    pub slots: Vec<Leaf>,
+    variables: Vec<Variable>,
+    /// The variable of each local value, and after those of each global.
+    variable_of: Vec<u32>,
+    first_global: usize,
+    written: Vec<SmallVec<[Slot; 4]>>,
+}
+
+impl Plan {
+    /// `None` where nothing can be promoted.
+    pub fn new(module: &Module, body: &Body, context: &Context) -> Option<Plan> {
+        let mut survey = Survey {
+            plan: Plan {
+                slots: Vec::with_capacity(32),
+                variables: Vec::with_capacity(32),
+                variable_of: vec![NO_VARIABLE; body.value_count() + module.globals.len()],
+                first_global: body.value_count(),
+                written: vec![SmallVec::new(); body.control_count()],
+            },
+            module,
+            body,
+            context,
+            open: SmallVec::new(),
+            clock: 0,
+            exit_counts: vec![0; body.control_count()],
+            returns_early: false,
+        };
+        survey.region(Body::ROOT);
+        let plan = survey.conclude();
+        let has_work = plan.promoted().next().is_some();
+        has_work.then_some(plan)
+    }
+
+    pub fn promoted(&self) -> impl Iterator<Item = &Variable> {
+        self.variables
+            .iter()
+            .filter(|variable| !variable.stays_in_memory)
+    }
+
+    /// The promoted variable of which this is the root pointer.
+    #[inline]
+    pub fn variable(&self, root: Value) -> Option<&Variable> {
+        let variable = self
+            .variables
+            .get(self.variable_of[self.key(root)] as usize)?;
+        (!variable.stays_in_memory).then_some(variable)
+    }
+
+    /// The slots that are written inside a control instruction and declared outside it.
+    pub fn written(&self, control: Control) -> &[Slot] {
+        &self.written[control.index()]
+    }
+
+    /// Where a pointer points, if that is into a promoted variable.
+    #[inline]
+    pub fn place(&self, module: &Module, body: &Body, pointer: Value) -> Option<Place> {
+        let (root, indices) = body.path(pointer);
+        locate(module, self.variable(root)?, indices)
+    }
+
+    fn key(&self, root: Value) -> usize {
+        match root.kind() {
+            ValueKind::Global(global) => self.first_global + global.index(),
+            _ => root.index(),
+        }
+    }
+}
+
+/// `None` where an index is not constant, or is out of range.
+#[inline]
+fn locate(module: &Module, variable: &Variable, indices: &[Value]) -> Option<Place> {
+    let mut place = Place {
+        first_slot: variable.first_slot,
+        ty: variable.ty,
+        column: None,
+        component: None,
+    };
+    for &index in indices {
+        if place.ty.is_vector() || place.column.is_some() {
+            place.component = Some(index);
+            continue;
+        }
+        let count = module.types.part_count(place.ty)?;
+        let index = u32::try_from(module.as_integer(index)?)
+            .ok()
+            .filter(|&index| index < count)?;
+        if place.ty.is_matrix() {
+            place.column = Some(index);
+        } else {
+            place.first_slot += slots_before(&module.types, place.ty, index);
+            place.ty = module.types.part(place.ty, index);
+        }
+    }
+    Some(place)
+}
+
+fn slots_before(types: &Types, whole: Type, index: u32) -> u32 {
+    let slots = |part| types.contents(types.part(whole, part)).leaves;
+    match types.as_array(whole) {
+        Some(_) => index * slots(0),
+        None => (0..index).map(slots).sum(),
+    }
+}
+
+/// The one walk over the code that makes a plan.
+struct Survey<'a> {
+    plan: Plan,
+    module: &'a Module,
+    body: &'a Body,
+    context: &'a Context<'a>,
+    /// The control instructions around this point, each with the clock at its start.
+    open: SmallVec<[(Control, u32); 8]>,
+    clock: u32,
+    exit_counts: Vec<usize>,
+    returns_early: bool,
+}
+
+impl Survey<'_> {
+    fn region(&mut self, region: Region) {
+        for &value in self.body.insts(region) {
+            let inst = self.body.inst(value);
+            match (inst.op, self.body.operands(inst)) {
+                (Op::Variable, _) => {
+                    let (ty, name) = (inst.ty.pointee(), inst.origin.name);
+                    self.declare(value, VariableKind::Local, ty, inst.mode.precision, name);
+                }
+                (Op::Load, &[pointer]) => self.read(pointer),
+                (Op::Store | Op::StoreMasked(_), &[pointer, _]) => self.write(pointer),
+                (Op::Copy, &[target, source]) => {
+                    self.read(source);
+                    self.write(target);
+                }
+                (Op::Break(target) | Op::Continue(target), _) => {
+                    self.exit_counts[target.index()] += 1
+                }
+                (Op::Return, _) => self.returns_early |= region != Body::ROOT,
+                (
+                    Op::If(control) | Op::Switch(control) | Op::Loop(control) | Op::Block(control),
+                    _,
+                ) => {
+                    self.clock += 1;
+                    self.open.push((control, self.clock));
+                    self.body
+                        .regions(control)
+                        .for_each(|inner| self.region(inner));
+                    self.open.pop();
+                }
+                (op, _) if op.is_pure() => {}
+                (_, operands) => operands.iter().for_each(|&operand| self.escape(operand)),
+            }
+        }
+    }
+
+    fn declare(
+        &mut self,
+        root: Value,
+        kind: VariableKind,
+        ty: Type,
+        precision: Precision,
+        name: Name,
+    ) {
+        let contents = self.module.types.contents(ty);
+        if contents.leaves > MAX_SLOTS || contents.has_opaque {
+            return;
+        }
+        let key = self.plan.key(root);
+        self.plan.variable_of[key] = self.plan.variables.len() as u32;
+        let first_slot = self.plan.slots.len() as Slot;
+        self.add_slots(ty, precision, name);
+        self.plan.variables.push(Variable {
+            root,
+            ty,
+            kind,
+            first_slot,
+            stays_in_memory: false,
+            is_revisited: false,
+            depth: if kind == VariableKind::Local {
+                self.open.len()
+            } else {
+                0
+            },
+        });
+    }
+
+    fn add_slots(&mut self, ty: Type, precision: Precision, name: Name) {
+        match self.module.types.data(ty) {
+            Some(TypeData::Array(element, length)) => {
+                (0..length.for_layout()).for_each(|_| self.add_slots(*element, precision, name));
+            }
+            Some(TypeData::Struct(definition)) => {
+                for member in &definition.members {
+                    self.add_slots(member.ty, member.qualifiers.precision, member.name);
+                }
+            }
+            _ => self.plan.slots.push(Leaf {
+                ty,
+                mode: Mode::new(precision),
+                name,
+                variable: self.plan.variables.len() as u32,
+                written_at: 0,
+            }),
+        }
+    }
+
+    /// The variable that a pointer points into. A global is declared when it is first met.
+    fn variable(&mut self, root: Value) -> Option<usize> {
+        let key = self.plan.key(root);
+        if let (Some(global), Some(&NO_VARIABLE)) =
+            (root.as_global(), self.plan.variable_of.get(key))
+        {
+            // In the other stages, outputs are seen before the end.
+            let is_read_at_end = matches!(
+                self.module.stage,
+                Stage::Vertex | Stage::TessEvaluation | Stage::Fragment
+            );
+            let global = self.module.global(global);
+            let (kind, name) = match self.context.owned_space(self.module, root)? {
+                AddressSpace::Private => (VariableKind::Private, global.name),
+                AddressSpace::Output if is_read_at_end => (VariableKind::Output, Name::NONE),
+                _ => return None,
+            };
+            self.declare(root, kind, global.ty, global.qualifiers.precision, name);
+        }
+        let index = *self.plan.variable_of.get(key)?;
+        (index != NO_VARIABLE).then_some(index as usize)
+    }
+
+    fn locate(&mut self, pointer: Value) -> Option<(usize, Place)> {
+        let (root, indices) = self.body.path(pointer);
+        let index = self.variable(root)?;
+        let place = locate(self.module, &self.plan.variables[index], indices);
+        self.plan.variables[index].stays_in_memory |= place.is_none();
+        Some((index, place?))
+    }
+
+    fn escape(&mut self, operand: Value) {
+        if let Some(index) = self.variable(self.body.path(operand).0) {
+            self.plan.variables[index].stays_in_memory = true;
+        }
+    }
+
+    fn read(&mut self, pointer: Value) {
+        if let Some((index, _)) = self.locate(pointer) {
+            self.plan.variables[index].is_revisited = true;
+        }
+    }
+
+    fn write(&mut self, pointer: Value) {
+        let Some((index, place)) = self.locate(pointer) else {
+            return;
+        };
+        self.clock += 1;
+        let variable = &mut self.plan.variables[index];
+        for slot in place.first_slot..place.first_slot + self.module.types.contents(place.ty).leaves
+        {
+            let last =
+                std::mem::replace(&mut self.plan.slots[slot as usize].written_at, self.clock);
+            variable.is_revisited |= last > 0;
+            // Those that were open at the last write know of the slot already.
+            let around = self.open[variable.depth..].iter().rev();
+            for (control, _) in around.take_while(|(_, start)| *start > last) {
+                self.plan.written[control.index()].push(slot);
+            }
+        }
+    }
+
+    fn conclude(self) -> Plan {
+        let mut plan = self.plan;
+        for variable in plan
+            .variables
+            .iter_mut()
+            .filter(|v| v.kind == VariableKind::Output)
+        {
+            variable.stays_in_memory |= self.returns_early || !variable.is_revisited;
+        }
+        for (index, written) in plan.written.iter().enumerate() {
+            let exits = self.exit_counts[index] + self.body.regions(Control::new(index)).len();
+            if written.len() * exits > MAX_CARRIED.max(4 * self.body.value_count()) {
+                for &slot in written {
+                    plan.variables[plan.slots[slot as usize].variable as usize].stays_in_memory =
+                        true;
+                }
+            }
+        }
+        let owner = |slot: Slot| &plan.variables[plan.slots[slot as usize].variable as usize];
+        for written in &mut plan.written {
+            written.retain(|slot| !owner(*slot).stays_in_memory);
+        }
+        plan
+    }
+}

@@ -1,0 +1,211 @@
+//! Replaces a loop of few trips by a copy of its body for each.
+//!
+//! The counter is then a constant in each copy, so that indices and the tests on it fold. That
+//! pays for a larger body where it lets a local array become values. The trips are counted by
+//! running the loop's own step and test, so wrapping and rounding are as at run time.
+
+use tepui_ir::{
+    AddressSpace, Body, Const, Control, ControlHint, Inst, MAX_REGION_DEPTH, Module, Op, Operands,
+    Region, Value,
+};
+
+use crate::analysis::{CountedLoop, Structure, counted_loop, memory};
+use crate::context::Context;
+use crate::rebuild::{Folder, Replay, Source};
+
+/// How many instructions unrolling may add to any loop.
+const FREE_GROWTH: usize = 12;
+/// The same, where the counter indexes a variable that could be promoted.
+const PROMOTING_GROWTH: usize = 400;
+/// The same, where the source asks for unrolling.
+const REQUESTED_GROWTH: usize = 16_384;
+const MAX_TRIPS: usize = 64;
+const MAX_REQUESTED_TRIPS: usize = 4096;
+/// The test, its branch and `Break`, the step and the `Continue`, which all fold away.
+const LOOP_OVERHEAD: usize = 6;
+
+struct Unrolling {
+    position: usize,
+    /// The counter in each copy. The last copy goes only as far as the test.
+    counters: Vec<Const>,
+}
+
+pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> {
+    let structure = Structure::new(body);
+    let is_loop = |&control: &Control| matches!(body.inst(structure.inst(control)).op, Op::Loop(_));
+    // A loop becomes up to two blocks, one inside the other.
+    if !structure.inside_out.iter().any(is_loop) || 2 * structure.depth > MAX_REGION_DEPTH {
+        return None;
+    }
+    let mut unrollings: Vec<Option<Unrolling>> = (0..body.control_count()).map(|_| None).collect();
+    // With the loops inside unrolled.
+    let mut sizes = vec![0; body.control_count()];
+    for &control in &structure.inside_out {
+        let size_of = |&value: &Value| {
+            1 + body
+                .inst(value)
+                .op
+                .control()
+                .map_or(0, |c| sizes[c.index()])
+        };
+        let size: usize = body
+            .regions(control)
+            .flat_map(|r| body.insts(r))
+            .map(size_of)
+            .sum();
+        let unrolling = decide(module, body, structure.inst(control), control, size);
+        sizes[control.index()] = unrolling
+            .as_ref()
+            .map_or(size, |u| unrolled_size(size, &u.counters));
+        unrollings[control.index()] = unrolling;
+    }
+    unrollings.iter().flatten().next()?;
+    let mut unroller = Unroller {
+        out: Folder::new(module, body, context.passes),
+        structure: &structure,
+        unrollings: &unrollings,
+        trip_ends: vec![None; body.control_count()],
+    };
+    unroller.function(body);
+    Some(unroller.out.finish())
+}
+
+fn unrolled_size(size: usize, counters: &[Const]) -> usize {
+    size.saturating_sub(LOOP_OVERHEAD).max(1) * (counters.len() - 1).max(1)
+}
+
+fn decide(
+    module: &mut Module,
+    body: &Body,
+    inst: Value,
+    control: Control,
+    size: usize,
+) -> Option<Unrolling> {
+    let counted = counted_loop(module, body, inst)?;
+    let (most_trips, growth) = match body.hint(control) {
+        ControlHint::Keep => return None,
+        ControlHint::Expand => (MAX_REQUESTED_TRIPS, REQUESTED_GROWTH),
+        ControlHint::None if indexes_temporary(module, body, control, &counted) => {
+            (MAX_TRIPS, PROMOTING_GROWTH)
+        }
+        ControlHint::None => (MAX_TRIPS, FREE_GROWTH),
+    };
+    let counters = counted.counter_values(module, most_trips + 1)?;
+    (unrolled_size(size, &counters) <= size + growth).then_some(Unrolling {
+        position: counted.position,
+        counters,
+    })
+}
+
+/// Whether the loop's counter, or a simple function of it, indexes a variable of the shader's own.
+fn indexes_temporary(
+    module: &Module,
+    body: &Body,
+    control: Control,
+    counted: &CountedLoop,
+) -> bool {
+    let follows_counter = |&index: &Value| match body.view(index) {
+        Some((Op::Alu(_), operands)) => operands.contains(&counted.counter),
+        _ => index == counted.counter,
+    };
+    let mut is_found = false;
+    body.walk(body.region(control, 0), &mut |value, inst| {
+        is_found |= inst.op == Op::Access
+            && matches!(
+                inst.ty.space(),
+                Some(AddressSpace::Function | AddressSpace::Private)
+            )
+            && !memory::is_constant(module, body, value)
+            && body.operands(inst).iter().any(follows_counter);
+    });
+    is_found
+}
+
+struct Unroller<'a, 'm> {
+    out: Folder<'m>,
+    structure: &'a Structure,
+    unrollings: &'a [Option<Unrolling>],
+    /// For each loop that is being unrolled, the block that its `Continue` leaves.
+    trip_ends: Vec<Option<Control>>,
+}
+
+impl<'m> Replay<'m> for Unroller<'_, 'm> {
+    fn out(&mut self) -> &mut Folder<'m> {
+        &mut self.out
+    }
+
+    fn inst(&mut self, source: &mut Source, value: Value, inst: &Inst) {
+        if let Op::Loop(control) = inst.op
+            && let Some(unrolling) = &self.unrollings[control.index()]
+        {
+            self.unroll(source, control, inst, unrolling);
+        } else if let Op::Continue(control) = inst.op
+            && let Some(trip) = self.trip_ends[control.index()]
+        {
+            self.out.terminate(Op::Break(trip), &source.operands(inst));
+        } else {
+            self.copy(source, value, inst);
+        }
+    }
+}
+
+impl Unroller<'_, '_> {
+    /// The copies go in one block, which the loop's `Break`s leave.
+    fn unroll(
+        &mut self,
+        source: &mut Source,
+        control: Control,
+        inst: &Inst,
+        unrolling: &Unrolling,
+    ) {
+        let region = source.body.region(control, 0);
+        let continues_early = self
+            .structure
+            .continues(control)
+            .any(|exit| exit.region != region);
+        let mut arguments = source.operands(inst);
+        let block = self.out.begin_control(1);
+        source.retarget(control, block);
+        self.out.open(block, 0);
+        for &counter in &unrolling.counters {
+            arguments[unrolling.position] = counter.into();
+            source.bind_all(source.body.params(region), &arguments);
+            let next = match continues_early {
+                true => self.trip_in_block(source, control, region),
+                false => self.trip(source, region),
+            };
+            let Some(next) = next else { break };
+            arguments = next;
+        }
+        self.out.close();
+        if self.out.end_control(Op::Block(block), &[]) {
+            source.copy_results(&mut self.out, control);
+        }
+    }
+
+    /// Replays a trip whose only `Continue` is at its end, and gives the next one's arguments.
+    fn trip(&mut self, source: &mut Source, region: Region) -> Option<Operands> {
+        let insts = source.body.insts(region);
+        self.insts(source, &insts[..insts.len() - 1])
+            .then(|| source.operands(source.body.terminator(region)))
+    }
+
+    fn trip_in_block(
+        &mut self,
+        source: &mut Source,
+        control: Control,
+        region: Region,
+    ) -> Option<Operands> {
+        let block = self.out.begin_control(1);
+        self.trip_ends[control.index()] = Some(block);
+        self.out.open(block, 0);
+        self.region(source, region);
+        self.out.close();
+        let params = source.body.params(region).iter();
+        self.out.end_control(Op::Block(block), &[]).then(|| {
+            params
+                .map(|param| source.copy_result(&mut self.out, block, param))
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! The order of the passes.
+
+use tepui_ir::{Body, Effects, FunctionId, Module};
+
+use crate::analysis::calls::{self, CallGraph};
+use crate::context::Context;
+use crate::passes::{
+    bypass_copies, dead_code, dead_stores, exactness, flatten, initialisers, inline, promote,
+    simplify, split_copies, unroll,
+};
+use crate::{Options, Pass, PassSet};
+
+/// The most rounds that a function gets. A round runs only if the last one left it work.
+const MAX_ROUNDS: usize = 6;
+
+/// Makes a whole stage ready for a target, and unless told not to, optimises it.
+///
+/// Afterwards `main` calls the initialisers itself, `precise` and `invariant` have reached the
+/// instructions that they govern, and only functions that can run have a body.
+pub fn optimise(module: &mut Module, options: &Options) {
+    initialisers::call_from_main(module);
+    exactness::spread(module, options.exact);
+    let mut graph = CallGraph::new(module);
+    if options.passes.contains(Pass::Inline) && inline::within_budget(module, &graph) {
+        graph = CallGraph::new(module);
+    }
+    inline::drop_unreachable(module, &graph);
+    verify(module);
+    if options.passes == PassSet::NONE {
+        return;
+    }
+
+    let owned = calls::owned_by_entry(module, &graph);
+    let mut effects = vec![Effects::all(); module.functions.len()];
+    for &function in &graph.callees_first {
+        let Some(body) = module.function_mut(function).body.take() else {
+            continue;
+        };
+        let is_entry = module.entry == Some(function);
+        let context = Context {
+            passes: options.passes,
+            effects: &effects,
+            owned: if is_entry { &owned } else { &[] },
+        };
+        let mut job = Job {
+            module,
+            function,
+            body,
+            context,
+        };
+        job.optimise();
+        let body = job.body;
+        if !is_entry {
+            effects[function.index()] = calls::effects_of(module, &body, &effects);
+        }
+        module.function_mut(function).body = Some(body);
+    }
+    if graph.callees_first.len() > 1 {
+        inline::drop_unreachable(module, &CallGraph::new(module));
+    }
+}
+
+/// A pass gives a new body, or `None` where it has nothing to do.
+type PassFn = fn(&mut Module, &Body, &Context) -> Option<Body>;
+
+/// One function on its way through the passes.
+struct Job<'a> {
+    module: &'a mut Module,
+    function: FunctionId,
+    body: Body,
+    context: Context<'a>,
+}
+
+impl Job<'_> {
+    fn optimise(&mut self) {
+        let mut is_reshaped = true;
+        for round in 1..=MAX_ROUNDS {
+            let is_bypassed = self.run(Pass::ForwardLoads, bypass_copies::run);
+            let is_promoted = self.run(Pass::Promote, promote::run);
+            let is_split = self.run(Pass::SplitCopies, split_copies::run);
+            if !(is_reshaped || is_bypassed || is_promoted || is_split) {
+                break;
+            }
+            // Promotion has folded all that it touched, which in straight code is all there is.
+            if !is_promoted || is_split || simplify::can_improve(self.module, &self.body) {
+                self.apply(simplify::run);
+            }
+            self.run(Pass::DeadStores, dead_stores::run);
+            self.run(Pass::DeadCode, dead_code::run);
+            is_reshaped = round < MAX_ROUNDS
+                && self.body.control_count() > 0
+                && (self.run(Pass::Unroll, unroll::run)
+                    || self.run(Pass::Flatten, flatten::run)
+                    || simplify::can_reshape(self.module, &self.body));
+        }
+    }
+
+    fn run(&mut self, name: Pass, pass: PassFn) -> bool {
+        self.context.passes.contains(name) && self.apply(pass)
+    }
+
+    fn apply(&mut self, pass: PassFn) -> bool {
+        let Some(body) = pass(self.module, &self.body, &self.context) else {
+            return false;
+        };
+        self.body = body;
+        debug_assert_eq!(
+            tepui_ir::verify_body(self.module, self.module.function(self.function), &self.body)
+                .map_err(|fault| fault.to_string()),
+            Ok(())
+        );
+        true
+    }
+}
+
+/// Checks the module, in debug builds.
+pub(crate) fn verify(module: &Module) {
+    debug_assert_eq!(
+        tepui_ir::verify(module).map_err(|fault| fault.to_string()),
+        Ok(())
+    );
+}
