@@ -19,6 +19,8 @@ pub struct Expansion {
     pub body: Span,
     /// The macro's name where it is used, which may be in another expansion.
     pub used_at: Span,
+    /// The index of the last expansion of its trail, so that a position costs no walk.
+    outermost: u32,
 }
 
 impl Expansion {
@@ -63,11 +65,14 @@ impl SourceMap {
     #[inline]
     pub fn add_expansion(&mut self, name: Span, body: Span, used_at: Span) -> Option<Location> {
         let start = self.reserve(body.end.0 - body.start.0)?;
+        let outer = self.expansion(used_at.start);
+        let outermost = outer.map_or(self.expansions.len() as u32, |outer| outer.outermost);
         self.expansions.push(Expansion {
             name,
             start,
             body,
             used_at,
+            outermost,
         });
         Some(start)
     }
@@ -136,7 +141,8 @@ impl SourceMap {
 
     /// `span` with each end that lies in a macro moved to the outermost use of that macro.
     pub fn in_file(&self, span: Span) -> Span {
-        let outermost = |location| self.macro_trail(location).last();
+        let outermost =
+            |location| Some(&self.expansions[self.expansion(location)?.outermost as usize]);
         Span::new(
             outermost(span.start).map_or(span.start, |first| first.used_at.start),
             outermost(span.end).map_or(span.end, |last| last.used_at.end),

@@ -1,6 +1,6 @@
 //! Tells the directives apart, reads their lines, and obeys `#error` and `#extension`.
 
-use tepui_source::{Diagnostic, Name, Span, nearest};
+use tepui_source::{Diagnostic, Diagnostics, Name, Span, nearest};
 
 use super::Directive;
 use super::reader::Preprocessor;
@@ -239,7 +239,9 @@ impl Preprocessor<'_> {
             _ => Diagnostic::warning(name.span, message),
         };
         let offered = Extension::ALL.iter().filter(|&&one| self.offers(one));
-        let near = nearest(text, offered.map(|one| one.name()));
+        // Warnings never end the reading, so there may be any number of these.
+        let is_shown = self.diagnostics.iter().len() < Diagnostics::LIMIT;
+        let near = nearest(text, offered.map(|one| one.name()).take_while(|_| is_shown));
         self.report(diagnostic.with_suggestion(near));
     }
 }

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use tepui_source::{Diagnostic, Location, Name, Span};
 
 use super::lexer::name_of;
-use super::limits::{MAX_JOINED_LENGTH, MAX_MACRO_DEPTH, MAX_MACRO_WORK, MAX_NESTING};
+use super::limits::{MAX_JOINED_LENGTH, MAX_MACRO_DEPTH, MAX_NESTING};
 use super::macros::Meaning;
 use super::reader::Preprocessor;
 use super::scan::scan;
@@ -292,10 +292,9 @@ impl Preprocessor<'_> {
             .sources
             .add_expansion(definition.span, body_span, name.span)
         else {
-            self.spend(MAX_MACRO_WORK, name.span);
-            return;
+            return self.stop_out_of_locations(name.span);
         };
-        if !self.spend(body.len() + 1, name.span) {
+        if !self.spend(body.len() + 2, name.span) {
             return;
         }
         let floor = self.expander.pending.len();
@@ -379,7 +378,7 @@ impl Preprocessor<'_> {
                 span,
                 format!("{left} and {right} do not join into one token"),
             );
-            return Some(());
+            return (!self.has_stopped()).then_some(());
         };
         self.expander.pending.remove(right);
         self.expander.pending[right - 1] = Token {

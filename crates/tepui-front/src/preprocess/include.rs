@@ -79,7 +79,9 @@ impl Preprocessor<'_> {
         }
         let is_spent = !self.once_only.is_empty()
             && (self.once_only).contains(&self.includer.identity(&included.name));
-        if !is_spent {
+        if is_spent {
+            self.count_bytes(included.bytes.len(), span);
+        } else {
             self.open(&included.name, &included.bytes, span);
         }
     }

@@ -1,6 +1,6 @@
 //! The sizes past which the preprocessor refuses a shader. All are far above real shaders'.
 
-/// The bytes of a shader and all that it includes.
+/// The bytes of a shader and all that it includes, counting a file each time.
 pub const MAX_SOURCE_BYTES: usize = 64 << 20;
 
 /// The tokens of a shader after preprocessing.

@@ -160,14 +160,11 @@ impl<'a> Preprocessor<'a> {
 
     /// Goes on in another file, and returns to this one at its end.
     pub fn open(&mut self, name: &str, bytes: &[u8], included_at: Span) {
-        self.source_bytes += bytes.len();
-        let id = (self.source_bytes <= MAX_SOURCE_BYTES)
-            .then(|| self.sources.add_file(name, decode(bytes), included_at))
-            .flatten();
-        let Some(id) = id else {
-            let megabytes = MAX_SOURCE_BYTES >> 20;
-            let message = format!("the shader and its includes have more than {megabytes} MiB");
-            return self.stop(included_at, message);
+        if !self.count_bytes(bytes.len(), included_at) {
+            return;
+        }
+        let Some(id) = self.sources.add_file(name, decode(bytes), included_at) else {
+            return self.stop_out_of_locations(included_at);
         };
         let source = self.sources.file(id);
         let continues_comments = self.file.id.is_none() || self.file.lexer.continues_comments;
@@ -180,6 +177,21 @@ impl<'a> Preprocessor<'a> {
         if outer.id.is_some() {
             self.outer_files.push(outer);
         }
+    }
+
+    /// Counts bytes against [`MAX_SOURCE_BYTES`], and says whether they fit.
+    pub fn count_bytes(&mut self, bytes: usize, span: Span) -> bool {
+        self.source_bytes += bytes;
+        if self.source_bytes > MAX_SOURCE_BYTES {
+            let megabytes = MAX_SOURCE_BYTES >> 20;
+            let message = format!("the shader and its includes have more than {megabytes} MiB");
+            self.stop(span, message);
+        }
+        !self.has_stopped()
+    }
+
+    pub fn stop_out_of_locations(&mut self, span: Span) {
+        self.stop(span, "macros expand to more than 4 GiB of text");
     }
 
     /// Ends a file, and says whether there is one to return to.
@@ -211,6 +223,10 @@ impl<'a> Preprocessor<'a> {
     #[cold]
     pub fn stop(&mut self, span: Span, message: impl Into<String>) {
         self.error(span, message);
+        self.abandon_files();
+    }
+
+    fn abandon_files(&mut self) {
         self.file = OpenFile::default();
         self.outer_files.clear();
         self.expander.stop();
@@ -229,6 +245,9 @@ impl<'a> Preprocessor<'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if !self.has_stopped() {
             self.diagnostics.report(diagnostic);
+        }
+        if self.diagnostics.is_full() {
+            self.abandon_files();
         }
     }
 
@@ -281,7 +300,7 @@ impl<'a> Preprocessor<'a> {
             _ if first.is_ascii_graphic() => format!("`{first}` is not a character of GLSL"),
             _ => format!("U+{:04X} is not a character of GLSL", u32::from(first)),
         };
-        if first == '\0' || self.diagnostics.is_full() {
+        if first == '\0' {
             return self.stop(token.span, message);
         }
         self.error(token.span, message);

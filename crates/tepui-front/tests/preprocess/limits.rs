@@ -53,5 +53,26 @@ pub fn trials() -> Vec<Trial> {
             Ok(())
         })
     };
-    cases.into_iter().map(trial).collect()
+    let mut trials: Vec<_> = cases.into_iter().map(trial).collect();
+    trials.push(Trial::test("limit: errors", || {
+        for fault in [
+            "P(+, -) ",
+            "P(1) ",
+            "$ ",
+            "\n#if $\n#endif",
+            "\n#if 0\n#else x\n#endif",
+        ] {
+            let text = format!(
+                "#version 450\n#define P(a, b) a ## b a\n{}",
+                fault.repeat(500)
+            );
+            let messages = crate::run("a.frag", text.as_bytes()).messages;
+            assert!(
+                messages.ends_with("stopping after 100 errors\n"),
+                "{messages}"
+            );
+        }
+        Ok(())
+    }));
+    trials
 }
