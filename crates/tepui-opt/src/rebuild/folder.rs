@@ -224,6 +224,11 @@ impl<'m> Folder<'m> {
             .is_some_and(|control| self.merges.is_reached(control));
         if !is_reached {
             self.raw.terminate(Op::Unreachable, &[]);
+        } else if let Op::If(branch) = op {
+            let exits = |arm| self.body().terminator(arm).op != Op::Yield;
+            if let Some(exiting) = self.body().regions(branch).position(exits) {
+                self.assume(operands[0], exiting == 1);
+            }
         }
         is_reached
     }

@@ -123,7 +123,6 @@ impl Simplifier<'_, '_> {
             self.out.close();
         }
         end_control(&mut self.out, source, inst, &[condition]);
-        self.out.assume(condition, spliced == 0);
         self.splice(source, control, source.body.region(control, spliced));
     }
 
