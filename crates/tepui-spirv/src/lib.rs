@@ -1,25 +1,26 @@
 //! Writes a module as SPIR-V, for Vulkan or OpenGL.
+//!
+//! `lower` first takes out of the module what SPIR-V cannot say, and `writer` then appends words
+//! in one walk. `disassemble` reads those words back as text.
 
+mod disassemble;
+mod lower;
 mod options;
+mod writer;
 
+pub use disassemble::disassemble;
+pub use lower::assign_interface;
 pub use options::{BindingBases, Options, Version};
 
 use tepui_ir::Module;
-use tepui_source::{Diagnostic, SourceMap, Span};
+use tepui_source::{Diagnostic, SourceMap};
 
 /// The words of a module that `tepui_opt::optimise` has made ready.
 pub fn write(
-    _module: Module,
-    _options: &Options,
-    _sources: &SourceMap,
+    mut module: Module,
+    options: &Options,
+    sources: &SourceMap,
 ) -> Result<Vec<u32>, Diagnostic> {
-    Err(Diagnostic::error(
-        Span::NONE,
-        "SPIR-V output is not supported yet",
-    ))
-}
-
-/// Assembly text for what [`write`] gave, which `spirv-as` turns back into the same module.
-pub fn disassemble(_words: &[u32]) -> String {
-    "; disassembly is not supported yet\n".to_owned()
+    lower::lower(&mut module, options)?;
+    writer::write(&module, options, sources)
 }

@@ -31,7 +31,7 @@ impl Version {
 pub struct BindingBases {
     pub uniform_buffer: u32,
     pub storage_buffer: u32,
-    /// Textures, with or without a sampler of their own.
+    /// Separate textures and subpass inputs. As with glslc, no base moves a `sampler2D`.
     pub texture: u32,
     pub sampler: u32,
     pub image: u32,

@@ -1,0 +1,85 @@
+//! Takes out of a module what SPIR-V cannot say, and completes its interface.
+
+mod bindings;
+mod locations;
+mod slots;
+
+pub(crate) use bindings::binding_base;
+
+use tepui_ir::layout::Packing;
+use tepui_ir::{Function, Global, Module, Opaque, Scalar, Type};
+use tepui_opt::lower::{ExitRules, inline_calls, single_level_exits, split_aggregate_accesses};
+use tepui_source::Diagnostic;
+
+use crate::{Options, Version};
+
+/// A universal limit of SPIR-V.
+const MAX_PARAMETERS: usize = 255;
+
+const EXIT_RULES: ExitRules = ExitRules {
+    continue_crosses_switch: true,
+    continue_crosses_block: true,
+};
+
+pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
+    assign_interface(std::slice::from_mut(module), options);
+    for global in &module.globals {
+        locations::check(module, global)?;
+        bindings::check(module, global)?;
+    }
+    inline_calls(module, has_no_signature)?;
+    single_level_exits(module, EXIT_RULES);
+    split_aggregate_accesses(module, |module, pointer| {
+        needs_copy_by_parts(module, pointer, options.version)
+    });
+    Ok(())
+}
+
+/// Gives out the locations and bindings that the options ask for, so that they agree among the
+/// stages of one program, which come in pipeline order.
+///
+/// [`crate::write`] does the same for its one stage, with whatever is still without.
+pub fn assign_interface(stages: &mut [Module], options: &Options) {
+    if options.auto_map_locations {
+        locations::assign(stages);
+    }
+    if options.auto_bind {
+        bindings::assign(stages, &options.binding_bases);
+    }
+}
+
+/// Whether no function type fits every call. A storage image's format is part of its SPIR-V
+/// type, and only a whole variable or an element of an array of textures can be an argument.
+fn has_no_signature(module: &Module, function: &Function) -> bool {
+    let cannot_pass = |ty: Type| {
+        let handle = module.types.as_opaque(module.types.innermost(ty));
+        module.types.contents(ty).has_opaque
+            && !matches!(
+                handle,
+                Some(Opaque::Combined(_) | Opaque::Texture(_) | Opaque::Sampler { .. })
+            )
+    };
+    function.params.len() > MAX_PARAMETERS
+        || function.params.iter().any(|p| cannot_pass(p.ty.pointee()))
+}
+
+/// Whether `OpCopyLogical` cannot turn what lies behind `pointer` into a plain value.
+fn needs_copy_by_parts(module: &Module, pointer: Type, version: Version) -> bool {
+    let contents = module.types.contents(pointer.pointee());
+    pointer.layout().packing != Packing::None
+        && (version < Version::V1_4 || contents.has_scalar(|scalar| scalar == Scalar::Bool))
+}
+
+/// The name by which other stages and the application know a global: for a block, its type's.
+pub(crate) fn interface_name<'m>(module: &'m Module, global: &Global) -> &'m str {
+    let block = module.types.as_struct(module.types.innermost(global.ty));
+    let block = block.filter(|definition| definition.is_block);
+    module.names.text(block.map_or(global.name, |b| b.name))
+}
+
+/// Whether a global is a built-in variable, or `gl_in` or `gl_out`.
+pub(crate) fn is_builtin(module: &Module, global: &Global) -> bool {
+    let block = module.types.as_struct(module.types.innermost(global.ty));
+    let first_member = block.and_then(|block| block.members.first());
+    global.builtin.is_some() || first_member.is_some_and(|member| member.builtin.is_some())
+}

@@ -1,0 +1,143 @@
+//! Derivatives, interpolation, votes, barriers, and handing a vertex on.
+
+use spirv::{Capability, GlslStd450Op as Glsl, MemorySemantics as Memory, Op as Spv, Scope};
+use tepui_ir::{AddressSpace, Builtin, Intrinsic, Mode, Stage, Type, Value};
+use tepui_source::Span;
+
+use crate::writer::{Id, NO_ID, Writer};
+
+const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY
+    .union(Memory::WORKGROUP_MEMORY)
+    .union(Memory::ATOMIC_COUNTER_MEMORY)
+    .union(Memory::IMAGE_MEMORY);
+
+/// How an intrinsic is written.
+enum Encoding {
+    /// With the intrinsic's own operands and result.
+    Core(Spv, Option<Capability>),
+    Interpolation(Glsl),
+    MemoryBarrier(Scope, Memory),
+    ControlBarrier,
+    Unsupported,
+}
+
+fn encoding(intrinsic: Intrinsic) -> Encoding {
+    use Capability::{DerivativeControl, GeometryStreams, SubgroupVoteKHR};
+    use Encoding::{ControlBarrier, Core, Interpolation, MemoryBarrier as Fence, Unsupported};
+    use Intrinsic::*;
+    match intrinsic {
+        Ddx => Core(Spv::DPdx, None),
+        Ddy => Core(Spv::DPdy, None),
+        Fwidth => Core(Spv::Fwidth, None),
+        DdxFine => Core(Spv::DPdxFine, Some(DerivativeControl)),
+        DdyFine => Core(Spv::DPdyFine, Some(DerivativeControl)),
+        FwidthFine => Core(Spv::FwidthFine, Some(DerivativeControl)),
+        DdxCoarse => Core(Spv::DPdxCoarse, Some(DerivativeControl)),
+        DdyCoarse => Core(Spv::DPdyCoarse, Some(DerivativeControl)),
+        FwidthCoarse => Core(Spv::FwidthCoarse, Some(DerivativeControl)),
+
+        InterpolateAtCentroid => Interpolation(Glsl::InterpolateAtCentroid),
+        InterpolateAtSample => Interpolation(Glsl::InterpolateAtSample),
+        InterpolateAtOffset => Interpolation(Glsl::InterpolateAtOffset),
+
+        EmitVertex => Core(Spv::EmitVertex, None),
+        EndPrimitive => Core(Spv::EndPrimitive, None),
+        EmitStreamVertex => Core(Spv::EmitStreamVertex, Some(GeometryStreams)),
+        EndStreamPrimitive => Core(Spv::EndStreamPrimitive, Some(GeometryStreams)),
+
+        Barrier => ControlBarrier,
+        MemoryBarrier => Fence(Scope::Device, ALL_MEMORY),
+        MemoryBarrierAtomicCounter => Fence(Scope::Device, Memory::ATOMIC_COUNTER_MEMORY),
+        MemoryBarrierBuffer => Fence(Scope::Device, Memory::UNIFORM_MEMORY),
+        MemoryBarrierImage => Fence(Scope::Device, Memory::IMAGE_MEMORY),
+        MemoryBarrierShared => Fence(Scope::Device, Memory::WORKGROUP_MEMORY),
+        GroupMemoryBarrier => Fence(Scope::Workgroup, ALL_MEMORY),
+
+        AnyInvocation => Core(Spv::SubgroupAnyKHR, Some(SubgroupVoteKHR)),
+        AllInvocations => Core(Spv::SubgroupAllKHR, Some(SubgroupVoteKHR)),
+        AllInvocationsEqual => Core(Spv::SubgroupAllEqualKHR, Some(SubgroupVoteKHR)),
+
+        FixedTransform => Unsupported,
+    }
+}
+
+impl Writer<'_> {
+    /// Gives `NO_ID` for one without a result.
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, ty: Type, operands: &[Value]) -> Id {
+        let operands = self.ids(operands);
+        match encoding(intrinsic) {
+            Encoding::Core(op, capability) => {
+                capability
+                    .into_iter()
+                    .for_each(|needed| self.require(needed));
+                if ty != Type::VOID {
+                    return self.compute(op, ty, &operands);
+                }
+                self.primitive_instruction(op, &operands);
+            }
+            Encoding::Interpolation(op) => {
+                self.require(Capability::InterpolationFunction);
+                return self.compute_glsl(op, ty, &operands);
+            }
+            Encoding::MemoryBarrier(scope, memory) => {
+                let semantics = memory | Memory::ACQUIRE_RELEASE;
+                let operands = [scope as u32, semantics.bits()].map(|n| self.u32_constant(n));
+                self.code.push(Spv::MemoryBarrier, &operands);
+            }
+            Encoding::ControlBarrier => self.control_barrier(),
+            Encoding::Unsupported => {
+                return self.unsupported(Span::NONE, &format!("`{}`", intrinsic.name()));
+            }
+        }
+        NO_ID
+    }
+
+    /// In a tessellation control shader, the barrier orders the outputs without being told.
+    fn control_barrier(&mut self) {
+        let (scope, memory) = match self.module.stage {
+            Stage::TessControl => (Scope::Invocation, Memory::RELAXED),
+            _ => (
+                Scope::Workgroup,
+                Memory::WORKGROUP_MEMORY | Memory::ACQUIRE_RELEASE,
+            ),
+        };
+        let operands = [Scope::Workgroup as u32, scope as u32, memory.bits()];
+        let operands = operands.map(|number| self.u32_constant(number));
+        self.code.push(Spv::ControlBarrier, &operands);
+    }
+
+    fn primitive_instruction(&mut self, op: Spv, operands: &[Id]) {
+        if !matches!(op, Spv::EmitVertex | Spv::EmitStreamVertex) {
+            return self.code.push(op, operands);
+        }
+        self.invert_y();
+        self.code.push(op, operands);
+        // The outputs are now undefined, but many shaders count on their staying.
+        self.invert_y();
+    }
+
+    /// Comes before each return from `main`.
+    pub(super) fn finish_vertex(&mut self) {
+        if matches!(self.module.stage, Stage::Vertex | Stage::TessEvaluation) {
+            self.invert_y();
+        }
+    }
+
+    /// Negates `gl_Position.y`, if the options ask for that.
+    fn invert_y(&mut self) {
+        let is_position = |&id: &_| {
+            let global = self.module.global(id);
+            global.builtin == Some(Builtin::Position) && global.space == AddressSpace::Output
+        };
+        if self.options.invert_y
+            && let Some(position) = self.module.global_ids().find(is_position)
+        {
+            self.current.mode = Mode::default();
+            let ty = self.module.types.part_pointer(self.ty(position.into()), 1);
+            let pointer = self.access(ty, position.into(), &[], Some(1));
+            let y = self.load_through(ty, pointer);
+            let negated = self.compute(Spv::FNegate, Type::F32, &[y]);
+            self.code.push(Spv::Store, &[pointer, negated]);
+        }
+    }
+}

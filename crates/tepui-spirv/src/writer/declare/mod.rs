@@ -1,0 +1,25 @@
+//! What stands outside functions: types, constants and global variables, with their decorations.
+
+mod builtins;
+mod constants;
+mod globals;
+mod images;
+mod qualifiers;
+mod types;
+
+pub(super) use constants::{ConstantIds, literal_words};
+pub(super) use globals::GlobalIds;
+pub(super) use types::TypeIds;
+
+use spirv::Op as Spv;
+
+use super::{Id, Writer};
+
+impl Writer<'_> {
+    /// Declares a constant or a variable.
+    pub(super) fn declare(&mut self, op: Spv, ty: Id, operands: &[u32]) -> Id {
+        let id = self.fresh_id();
+        self.declarations.push_parts(op, &[ty, id], operands);
+        id
+    }
+}
