@@ -51,6 +51,8 @@ pub struct SourceFile {
     pub start: Location,
     /// The `#include` that brought the file in, or [`Span::NONE`].
     pub included_at: Span,
+    /// The number of its first line.
+    pub(crate) first_line: u32,
     /// In order of offset.
     pub(crate) line_directives: Vec<LineDirective>,
     /// Made on first use, since most compilations never name a line.
@@ -86,7 +88,7 @@ impl SourceFile {
         let mut position = Position {
             file,
             name: &self.name,
-            line: index as u32 + 1,
+            line: index as u32 + self.first_line,
             column: offset as u32 - self.line_starts()[index] + 1,
         };
         let earlier = self

@@ -55,6 +55,7 @@ impl SourceMap {
             text,
             start,
             included_at,
+            first_line: 1,
             line_directives: Vec::new(),
             line_starts: OnceLock::new(),
         });
@@ -80,6 +81,13 @@ impl SourceMap {
     /// Records a `#line`. Those of one file must be added in order.
     pub fn add_line_directive(&mut self, file: FileId, directive: LineDirective) {
         self.files[file.index()].line_directives.push(directive);
+    }
+
+    /// Says that the `index`th file is part of a larger one, in which it starts on `line`.
+    pub fn set_first_line(&mut self, index: usize, line: u32) {
+        if let Some(file) = self.files.get_mut(index) {
+            file.first_line = line;
+        }
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {

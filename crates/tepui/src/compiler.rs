@@ -30,49 +30,87 @@ impl Compiler {
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Compilation {
+        let mut pipeline = self.pipeline(source, options, includer);
+        let output = pipeline.run();
+        let (output, diagnostics, includes) = pipeline.finish(output, source.name);
+        Compilation {
+            output,
+            diagnostics,
+            includes,
+        }
+    }
+
+    pub(crate) fn pipeline<'a>(
+        &'a mut self,
+        source: Source<'a>,
+        options: &'a Options,
+        includer: &'a mut dyn Includer,
+    ) -> Pipeline<'a> {
         self.sources.clear();
-        let mut pipeline = Pipeline {
+        Pipeline {
             source,
             options,
+            front_end: options.for_front_end(),
             includer,
             sources: &mut self.sources,
             diagnostics: Diagnostics::default(),
             includes: Vec::new(),
-        };
-        let output = pipeline.run();
-        let diagnostics: Vec<Diagnostic> = (pipeline.diagnostics.into_iter())
-            .filter_map(|found| {
-                Diagnostic::new(found, options.warnings, source.name, pipeline.sources)
-            })
-            .collect();
-        let has_failed = (diagnostics.iter()).any(|found| found.severity == Severity::Error);
-        Compilation {
-            output: output.filter(|_| !has_failed),
-            diagnostics,
-            includes: pipeline.includes,
         }
     }
 }
 
 /// One compilation. A step that gives `None` has reported why.
-struct Pipeline<'a> {
-    source: Source<'a>,
-    options: &'a Options,
+pub(crate) struct Pipeline<'a> {
+    pub source: Source<'a>,
+    pub options: &'a Options,
+    pub front_end: tepui_front::Options,
     includer: &'a mut dyn Includer,
     sources: &'a mut SourceMap,
-    diagnostics: Diagnostics,
+    pub diagnostics: Diagnostics,
     includes: Vec<String>,
 }
 
 impl<'a> Pipeline<'a> {
     fn run(&mut self) -> Option<Output> {
+        if self.options.emit == Emit::Preprocessed {
+            return Some(Output::Text(self.preprocessed_text()));
+        }
+        let module = self.checked()?;
+        self.output(module)
+    }
+
+    /// Optimises and writes a whole stage.
+    pub fn output(&mut self, mut module: Module) -> Option<Output> {
+        if self.options.emit != Emit::Nothing {
+            tepui_opt::optimise(&mut module, &self.options.for_optimiser());
+        }
         Some(match self.options.emit {
-            Emit::Preprocessed => Output::Text(self.preprocessed_text()),
-            Emit::Nothing => self.checked().map(|_| Output::Nothing)?,
-            Emit::Ir => Output::Text(tepui_ir::text::print(&self.optimised()?)),
-            Emit::Spirv => Output::Spirv(self.spirv()?),
-            Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv()?)),
+            Emit::Nothing => Output::Nothing,
+            Emit::Ir => Output::Text(tepui_ir::text::print(&module)),
+            Emit::Spirv => Output::Spirv(self.spirv(module)?),
+            Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv(module)?)),
+            Emit::Glsl => return self.refuse("`--emit=glsl` is not supported"),
+            Emit::Preprocessed => return self.refuse("preprocessed text cannot be linked"),
         })
+    }
+
+    fn refuse(&mut self, message: &str) -> Option<Output> {
+        self.diagnostics.error(Span::NONE, message);
+        None
+    }
+
+    /// The result unless there is an error, the diagnostics, and the includes. `name` starts a
+    /// message that has no place.
+    pub fn finish<T>(
+        self,
+        result: Option<T>,
+        name: &str,
+    ) -> (Option<T>, Vec<Diagnostic>, Vec<String>) {
+        let diagnostics: Vec<Diagnostic> = (self.diagnostics.into_iter())
+            .filter_map(|found| Diagnostic::new(found, self.options.warnings, name, self.sources))
+            .collect();
+        let has_failed = (diagnostics.iter()).any(|found| found.severity == Severity::Error);
+        (result.filter(|_| !has_failed), diagnostics, self.includes)
     }
 
     fn main_file(&self) -> preprocess::Source<'a> {
@@ -95,7 +133,8 @@ impl<'a> Pipeline<'a> {
         preprocessed.text
     }
 
-    fn checked(&mut self) -> Option<Module> {
+    pub fn checked(&mut self) -> Option<Module> {
+        let (errors, files) = (self.diagnostics.error_count(), self.sources.files().len());
         let mut names = Names::default();
         let mut preprocessed = preprocess::preprocess(
             self.main_file(),
@@ -105,25 +144,21 @@ impl<'a> Pipeline<'a> {
             self.sources,
             &mut self.diagnostics,
         );
-        self.includes = std::mem::take(&mut preprocessed.includes);
+        self.sources.set_first_line(files, self.source.first_line);
+        preprocessed
+            .includes
+            .retain(|name| !self.includes.contains(name));
+        self.includes.append(&mut preprocessed.includes);
         if preprocessed.stage.is_none() {
             self.report_unknown_stage();
         }
-        if self.diagnostics.has_errors() {
+        if self.diagnostics.error_count() > errors {
             return None;
         }
-        let options = self.options.for_front_end();
-        tepui_front::compile(&preprocessed, names, &options, &mut self.diagnostics)
+        tepui_front::compile(&preprocessed, names, &self.front_end, &mut self.diagnostics)
     }
 
-    fn optimised(&mut self) -> Option<Module> {
-        let mut module = self.checked()?;
-        tepui_opt::optimise(&mut module, &self.options.for_optimiser());
-        Some(module)
-    }
-
-    fn spirv(&mut self) -> Option<Vec<u32>> {
-        let module = self.optimised()?;
+    fn spirv(&mut self, module: Module) -> Option<Vec<u32>> {
         let options = self.options.for_spirv(module.stage);
         let words = tepui_spirv::write(module, &options, self.sources);
         words.map_err(|error| self.diagnostics.report(error)).ok()

@@ -24,12 +24,14 @@
 mod compilation;
 mod compiler;
 mod options;
+mod program;
 mod source;
 mod target;
 
 pub use compilation::{Compilation, Diagnostic, Output, Place, Severity};
 pub use compiler::Compiler;
 pub use options::{Emit, OptionError, Options, ResourceKind, Warnings};
+pub use program::Program;
 pub use source::{MAX_SOURCE_BYTES, Source, Stage};
 pub use target::{SpirvVersion, TargetEnv};
 pub use tepui_front::preprocess::{IncludeRequest, Included, Includer};

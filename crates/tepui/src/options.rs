@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tepui_front::preprocess::{self, parse_version};
-use tepui_ir::{Api, Version};
+use tepui_ir::{Api, Limit, Limits, Version};
 use tepui_opt::{Pass, PassSet};
 
 use crate::{Source, SpirvVersion, Stage, TargetEnv};
@@ -17,6 +17,8 @@ pub enum Emit {
     Spirv,
     /// The same module, as text for `spirv-as`.
     SpirvAssembly,
+    /// GLSL of the source's version.
+    Glsl,
     /// The compiler's own intermediate representation, as text. Its form may change.
     Ir,
     /// The source after preprocessing.
@@ -105,6 +107,11 @@ pub struct Options {
     pub invert_y: bool,
     /// Makes `min`, `max` and `clamp` prefer a number to a NaN.
     pub nan_clamp: bool,
+    /// When linking: other stages may come before and after those of the program.
+    pub separable: bool,
+    /// When linking: the outputs that the application captures by transform feedback.
+    pub xfb_varyings: Vec<String>,
+    limits: Vec<(Limit, i32)>,
     defines: Vec<(String, String)>,
     forced_version: Option<Version>,
     passes: PassSet,
@@ -127,6 +134,9 @@ impl Default for Options {
             auto_bind_uniforms: false,
             invert_y: false,
             nan_clamp: false,
+            separable: false,
+            xfb_varyings: Vec::new(),
+            limits: Vec::new(),
             defines: Vec::new(),
             forced_version: None,
             passes: PassSet::ALL,
@@ -180,15 +190,25 @@ impl Options {
         is_spirv || self.target_env.api() == Api::Vulkan
     }
 
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::new(self.target_env.api());
+        for &(limit, value) in &self.limits {
+            limits.set(limit, value);
+        }
+        limits
+    }
+
     pub(crate) fn for_preprocessor(&self, source: &Source<'_>) -> preprocess::Options<'_> {
         let by_name = Stage::from_extension(source.extension()).map(Stage::to_ir);
+        let defaults = preprocess::Options::new(self.target_env.api(), by_name);
         preprocess::Options {
+            default_version: source.default_version.unwrap_or(defaults.default_version),
             // As with glslc, the preprocessed text is what a compilation to SPIR-V would see.
             spirv: self.targets_spirv() || self.emit == Emit::Preprocessed,
             defines: &self.defines,
             forced_version: self.forced_version,
             forced_stage: source.stage.map(Stage::to_ir),
-            ..preprocess::Options::new(self.target_env.api(), by_name)
+            ..defaults
         }
     }
 

@@ -19,6 +19,9 @@ pub struct Source<'a> {
     pub bytes: &'a [u8],
     /// Without one, `#pragma shader_stage` decides, or else the name's extension.
     pub stage: Option<Stage>,
+    /// For a section of a `.shader_test`, its place and the version that the test requires.
+    pub(crate) first_line: u32,
+    pub(crate) default_version: Option<tepui_ir::Version>,
 }
 
 impl<'a> Source<'a> {
@@ -28,6 +31,8 @@ impl<'a> Source<'a> {
             name,
             bytes: text.as_ref(),
             stage: None,
+            first_line: 1,
+            default_version: None,
         }
     }
 
@@ -35,6 +40,11 @@ impl<'a> Source<'a> {
     pub fn with_stage(mut self, stage: Stage) -> Source<'a> {
         self.stage = Some(stage);
         self
+    }
+
+    /// Whether its name says that it is one of piglit's tests, which holds a whole program.
+    pub fn is_shader_test(&self) -> bool {
+        self.extension() == "shader_test"
     }
 
     pub(crate) fn extension(&self) -> &'a str {
@@ -74,7 +84,16 @@ impl Stage {
     /// The stage that a file's extension, such as `vert`, stands for.
     pub fn from_extension(extension: &str) -> Option<Stage> {
         let mut all = Stage::ALL.into_iter();
-        all.find(|stage| stage.to_ir().short_name() == extension)
+        all.find(|stage| stage.extension() == extension)
+    }
+
+    /// The usual extension of its files.
+    pub fn extension(self) -> &'static str {
+        self.to_ir().short_name()
+    }
+
+    pub(crate) fn from_ir(stage: tepui_ir::Stage) -> Stage {
+        Stage::ALL[stage as usize]
     }
 
     pub(crate) fn to_ir(self) -> tepui_ir::Stage {

@@ -4,6 +4,7 @@ mod builtin;
 mod function;
 mod modes;
 mod qualifiers;
+mod type_name;
 
 pub use builtin::Builtin;
 pub use function::{Direction, Function, FunctionId, Param, Subroutine};

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
+use tepui::{Emit, OptionError, ResourceKind, Stage, TargetEnv, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
@@ -53,6 +53,7 @@ struct Switches {
     no_warnings: bool,
     preserve_bindings: bool,
     show_limits: bool,
+    target_env: Option<TargetEnv>,
 }
 
 struct Parser {
@@ -65,7 +66,7 @@ struct Parser {
 impl Parser {
     fn add_input(&mut self, path: PathBuf) -> Result<()> {
         let extension = path.extension().and_then(|text| text.to_str());
-        if let Some(kind @ ("shader_test" | "hlsl" | "spvasm")) = extension {
+        if let Some(kind @ ("hlsl" | "spvasm")) = extension {
             return Err(OptionError::Unsupported(format!("`.{kind}` input")));
         }
         self.call.inputs.push(Input {
@@ -83,6 +84,8 @@ impl Parser {
         } = &mut self.call;
         match flag {
             "-c" => self.call.separately = true,
+            "--link" => self.call.link = true,
+            "--separable" => options.separable = true,
             "-S" => self.switches.assembly = true,
             "-E" => self.switches.preprocess_only = true,
             "-fsyntax-only" => self.switches.syntax_only = true,
@@ -118,7 +121,10 @@ impl Parser {
     fn flag_with_value(&mut self, flag: &str) -> Result<()> {
         let options = &mut self.call.options;
         match flag.split_once('=').unwrap_or_default() {
-            ("--target-env", value) => options.target_env = value.parse()?,
+            ("--target-env", value) => self.switches.target_env = Some(value.parse()?),
+            ("--xfb-varyings", value) => options
+                .xfb_varyings
+                .extend(value.split(',').map(str::to_owned)),
             ("--target-spv", value) => options.spirv_version = Some(value.parse()?),
             ("--emit", value) => options.emit = parse_emit(value)?,
             ("--disable-pass", value) => {
@@ -219,6 +225,10 @@ impl Parser {
             mut call, switches, ..
         } = self;
         let options = &mut call.options;
+        let is_for_opengl =
+            options.emit == Emit::Glsl || call.inputs.iter().any(Input::is_shader_test);
+        let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
+        options.target_env = switches.target_env.or(implied).unwrap_or_default();
         if switches.show_limits {
             return Err(OptionError::Unsupported("`--show-limits`".into()));
         }
@@ -247,9 +257,8 @@ fn parse_emit(kind: &str) -> Result<Emit> {
     match kind {
         "spirv" => Ok(Emit::Spirv),
         "ir" => Ok(Emit::Ir),
-        "glsl" | "tgsi" | "intel" | "intel-asm" => {
-            Err(OptionError::Unsupported(format!("`--emit={kind}`")))
-        }
+        "glsl" => Ok(Emit::Glsl),
+        "tgsi" | "intel" | "intel-asm" => Err(OptionError::Unsupported(format!("`--emit={kind}`"))),
         _ => Err(invalid(format!("`{kind}` is not a kind of output"))),
     }
 }
@@ -275,14 +284,11 @@ fn unknown_flag(flag: &str) -> OptionError {
             name,
             "-fresource-set-binding" | "-fauto-combined-image-sampler"
         );
-    let is_for_linker = matches!(name, "--link" | "--separable" | "--xfb-varyings");
     let is_for_target = matches!(name, "--minify" | "--device" | "--relaxed" | "--reflect");
     match name {
-        _ if is_for_hlsl || is_for_linker || is_for_target => {
-            OptionError::Unsupported(format!("`{name}`"))
-        }
+        _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
-        | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" => {
+        | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings" => {
             invalid(format!("`{name}` takes its value after `=`"))
         }
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),

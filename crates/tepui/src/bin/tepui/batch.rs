@@ -21,10 +21,10 @@ pub fn run(call: &Call) -> Status {
         let mut worker = Worker::default();
         loop {
             let index = next_input.fetch_add(1, Ordering::Relaxed);
-            let Some(input) = call.inputs.get(index) else {
+            let Some(inputs) = call.jobs().nth(index) else {
                 return;
             };
-            let outcome = worker.run(call, input);
+            let outcome = worker.run(call, inputs);
             lock().add(index, outcome);
         }
     };
@@ -40,13 +40,13 @@ pub fn run(call: &Call) -> Status {
 }
 
 fn thread_count(call: &Call) -> usize {
-    if call.inputs.len() == 1 {
+    if call.jobs().len() == 1 {
         return 1;
     }
     let wanted = call
         .threads
         .or_else(|| thread::available_parallelism().ok());
-    wanted.map_or(1, NonZeroUsize::get).min(call.inputs.len())
+    wanted.map_or(1, NonZeroUsize::get).min(call.jobs().len())
 }
 
 #[derive(Default)]

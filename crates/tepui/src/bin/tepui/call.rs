@@ -1,11 +1,12 @@
 //! What a command line asks for, which flags go together, and the names of the outputs.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use tepui::{Emit, OptionError, Options, Stage};
+use tepui::{Emit, OptionError, Options, Output, Source, Stage};
 
 use crate::format::Format;
 
@@ -16,6 +17,20 @@ pub struct Input {
     pub path: PathBuf,
     /// The `-fshader-stage` before it.
     pub stage: Option<Stage>,
+}
+
+impl Input {
+    /// Its name in messages.
+    pub fn name(&self) -> Cow<'_, str> {
+        match is_standard_stream(&self.path) {
+            true => "<stdin>".into(),
+            false => self.path.to_string_lossy(),
+        }
+    }
+
+    pub fn is_shader_test(&self) -> bool {
+        Source::new(&self.name(), "").is_shader_test()
+    }
 }
 
 #[derive(Default)]
@@ -41,12 +56,41 @@ pub struct Call {
     pub output: Option<PathBuf>,
     /// `-c` or `-S`: each input has an output that is named after it.
     pub separately: bool,
+    /// `--link`: the inputs are one program.
+    pub link: bool,
     pub format: Option<Format>,
     pub dependencies: Dependencies,
     pub threads: Option<NonZeroUsize>,
 }
 
 impl Call {
+    /// The inputs that are compiled together.
+    pub fn jobs(&self) -> std::slice::Chunks<'_, Input> {
+        self.inputs.chunks(if self.link {
+            self.inputs.len().max(1)
+        } else {
+            1
+        })
+    }
+
+    pub fn bytes_of(&self, output: Output) -> Option<Vec<u8>> {
+        match output {
+            Output::Spirv(words) => Some(self.format.unwrap_or_default().bytes(&words)),
+            Output::Text(text) => Some(text.into_bytes()),
+            _ => None,
+        }
+    }
+
+    /// The extension of an output that the command names.
+    pub fn suffix(&self) -> &'static str {
+        match self.options.emit {
+            Emit::SpirvAssembly => "spvasm",
+            Emit::Glsl => "glsl",
+            Emit::Ir => "ir",
+            _ => "spv",
+        }
+    }
+
     /// Where an input's output goes, if it has one.
     pub fn output_of(&self, input: &Input) -> Option<PathBuf> {
         match (self.options.emit, &self.output) {
@@ -54,6 +98,7 @@ impl Call {
             _ if self.dependencies.only => None,
             (_, Some(path)) => Some(path.clone()),
             (Emit::Preprocessed, None) => Some(STANDARD_STREAM.into()),
+            _ if self.link || input.is_shader_test() => Some(STANDARD_STREAM.into()),
             _ if self.separately => Some(self.named_after(input)),
             (Emit::Spirv, None) => Some("a.spv".into()),
             _ => Some(STANDARD_STREAM.into()),
@@ -94,22 +139,25 @@ impl Call {
             Some(_) => input.path.file_name(),
             None => input.path.file_stem(),
         };
-        let suffix = match self.options.emit {
-            Emit::SpirvAssembly => "spvasm",
-            Emit::Ir => "ir",
-            _ => "spv",
-        };
-        with_suffix(stem.unwrap_or_default(), suffix)
+        with_suffix(stem.unwrap_or_default(), self.suffix())
     }
 
     /// Refuses flags that do not go together.
     pub fn check(&self) -> Result<(), OptionError> {
-        let several = self.inputs.len() > 1;
+        let several = self.jobs().len() > 1;
+        let links = self.link || self.inputs.iter().any(Input::is_shader_test);
+        let has_link_flag = self.options.separable || !self.options.xfb_varyings.is_empty();
         let rule = &self.dependencies;
         let is_binary = self.options.emit == Emit::Spirv;
         let has_rule_flag = rule.file.is_some() || rule.target.is_some();
         let message = if self.inputs.is_empty() {
             "no input files"
+        } else if has_link_flag && !links {
+            "`--separable` and `--xfb-varyings` need `--link`"
+        } else if links && self.options.emit == Emit::Preprocessed {
+            "`-E` and `-M` take single shaders, so not `--link` or a `.shader_test`"
+        } else if links && is_binary && self.output.as_deref().is_none_or(is_standard_stream) {
+            "a linked program needs `-o FOLDER`, which gets a file for each stage"
         } else if several && self.output.is_some() {
             "`-o` takes the output of one input, and there are several"
         } else if several && is_binary && !self.separately {
@@ -136,7 +184,7 @@ impl Call {
                 .iter()
                 .map(|input| (input.path.clone(), Use::Input)),
         );
-        for input in &self.inputs {
+        for input in self.jobs().map(|inputs| &inputs[0]) {
             let written = [
                 (self.output_of(input), Use::Output(&input.path)),
                 (self.depfile_of(input), Use::Rule(&input.path)),

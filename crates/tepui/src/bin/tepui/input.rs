@@ -53,6 +53,11 @@ impl<'a> FileIncluder<'a> {
         }
     }
 
+    /// Makes a further main file known, so that its includes are sought beside it.
+    pub fn add(&mut self, name: &str, path: &Path) {
+        self.paths.insert(name.to_owned(), path.to_owned());
+    }
+
     pub fn path(&self, name: &str) -> &Path {
         self.paths.get(name).map_or(self.main, PathBuf::as_path)
     }

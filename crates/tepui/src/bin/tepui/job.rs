@@ -3,11 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use tepui::{Compilation, Compiler, Output, Severity, Source};
+use tepui::{Compilation, Compiler, Diagnostic, Severity, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::{self, FileIncluder};
-use crate::{Status, command_error, depfile, output};
+use crate::{Status, command_error, depfile, link_job, output};
 
 /// What a job leaves to be printed, which must wait for the jobs before it.
 #[derive(Default)]
@@ -20,13 +20,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn fail(&mut self, status: Status, message: String) {
+    pub fn fail(&mut self, status: Status, message: String) {
         self.stderr.push_str(&command_error(message));
         self.status = self.status.max(status);
     }
 
-    fn add_diagnostics(&mut self, compilation: &Compilation) {
-        for diagnostic in &compilation.diagnostics {
+    pub fn add_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
             self.stderr.push_str(&diagnostic.to_string());
             if diagnostic.severity == Severity::Warning {
                 self.warnings += 1;
@@ -37,7 +37,7 @@ impl Outcome {
         }
     }
 
-    fn write(&mut self, path: &Path, bytes: io::Result<Vec<u8>>) {
+    pub fn write(&mut self, path: &Path, bytes: io::Result<Vec<u8>>) {
         let written = match bytes {
             Ok(bytes) if is_standard_stream(path) => return self.stdout.extend(bytes),
             bytes => bytes.and_then(|bytes| output::write(path, &bytes)),
@@ -57,7 +57,11 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn run(&mut self, call: &Call, input: &Input) -> Outcome {
+    pub fn run(&mut self, call: &Call, inputs: &[Input]) -> Outcome {
+        let input = &inputs[0];
+        if call.link || input.is_shader_test() {
+            return link_job::run(&mut self.compiler, call, inputs);
+        }
         let mut outcome = Outcome::default();
         if let Err(error) = input::read(&input.path, &mut self.bytes) {
             outcome.fail(Status::WrongCall, input::cannot_read(&input.path, &error));
@@ -65,7 +69,7 @@ impl Worker {
         }
         let mut includer = FileIncluder::new(&input.path, &call.include_dirs);
         let compilation = self.compile(call, input, &mut includer);
-        outcome.add_diagnostics(&compilation);
+        outcome.add_diagnostics(&compilation.diagnostics);
 
         // A build needs the rule even after an error, to know when to try again.
         if let Some(path) = call.depfile_of(input)
@@ -80,22 +84,16 @@ impl Worker {
             );
             outcome.write(&path, rule);
         }
-        let bytes = match compilation.output {
-            Some(Output::Spirv(words)) => call.format.unwrap_or_default().bytes(&words),
-            Some(Output::Text(text)) => text.into_bytes(),
-            _ => return outcome,
-        };
-        if let Some(path) = call.output_of(input) {
+        if let Some(bytes) = compilation.output.and_then(|output| call.bytes_of(output))
+            && let Some(path) = call.output_of(input)
+        {
             outcome.write(&path, Ok(bytes));
         }
         outcome
     }
 
     fn compile(&mut self, call: &Call, input: &Input, includer: &mut FileIncluder) -> Compilation {
-        let name = match is_standard_stream(&input.path) {
-            true => "<stdin>".into(),
-            false => input.path.to_string_lossy(),
-        };
+        let name = input.name();
         let mut source = Source::new(&name, &self.bytes);
         source.stage = input.stage;
         self.compiler

@@ -10,6 +10,7 @@ mod depfile;
 mod format;
 mod input;
 mod job;
+mod link_job;
 mod output;
 
 use std::io::{self, Write};

@@ -1,0 +1,83 @@
+//! Types as GLSL spells them.
+
+use crate::{ArrayLength, Dimension, Image, Module, Opaque, Scalar, Type, TypeData};
+
+impl Module {
+    /// The name of a type, with its dimensions: `vec3`, `isampler2DArray`, `Light[4][]`.
+    pub fn type_name(&self, ty: Type) -> String {
+        let (mut ty, mut dimensions) = (ty.pointee(), String::new());
+        while let Some((element, length)) = self.types.as_array(ty) {
+            dimensions += &match length {
+                ArrayLength::Runtime | ArrayLength::Implicit => "[]".to_owned(),
+                _ => format!("[{}]", length.for_layout()),
+            };
+            ty = element;
+        }
+        let element = match (self.types.data(ty), ty.component()) {
+            (Some(TypeData::Struct(definition)), _) if definition.name.is_none() => {
+                "struct".to_owned()
+            }
+            (Some(TypeData::Struct(definition)), _) => self.names.text(definition.name).to_owned(),
+            (Some(TypeData::Opaque(opaque)), _) => self.opaque_name(*opaque),
+            (_, Some(scalar)) => numeric_name(scalar, ty.columns(), ty.width()),
+            _ => "void".to_owned(),
+        };
+        element + &dimensions
+    }
+
+    fn opaque_name(&self, opaque: Opaque) -> String {
+        match opaque {
+            Opaque::Combined(image) => image_name("sampler", image),
+            Opaque::Texture(image) => image_name("texture", image),
+            Opaque::Storage(image) => image_name("image", image),
+            Opaque::Sampler { shadow: false } => "sampler".to_owned(),
+            Opaque::Sampler { shadow: true } => "samplerShadow".to_owned(),
+            Opaque::AtomicCounter => "atomic_uint".to_owned(),
+            Opaque::Subroutine(function) => {
+                self.names.text(self.function(function).name).to_owned()
+            }
+        }
+    }
+}
+
+/// A scalar's name, and the prefix of its vectors, matrices and images.
+const fn spelling(scalar: Scalar) -> (&'static str, &'static str) {
+    match scalar {
+        Scalar::Bool => ("bool", "b"),
+        Scalar::I8 => ("int8_t", "i8"),
+        Scalar::U8 => ("uint8_t", "u8"),
+        Scalar::I16 => ("int16_t", "i16"),
+        Scalar::U16 => ("uint16_t", "u16"),
+        Scalar::I32 => ("int", "i"),
+        Scalar::U32 => ("uint", "u"),
+        Scalar::I64 => ("int64_t", "i64"),
+        Scalar::U64 => ("uint64_t", "u64"),
+        Scalar::F16 => ("float16_t", "f16"),
+        Scalar::F32 => ("float", ""),
+        Scalar::F64 => ("double", "d"),
+    }
+}
+
+fn numeric_name(scalar: Scalar, columns: usize, rows: usize) -> String {
+    let (name, prefix) = spelling(scalar);
+    match (columns, rows) {
+        (1, 1) => name.to_owned(),
+        (1, _) => format!("{prefix}vec{rows}"),
+        _ if columns == rows => format!("{prefix}mat{rows}"),
+        _ => format!("{prefix}mat{columns}x{rows}"),
+    }
+}
+
+fn image_name(kind: &str, image: Image) -> String {
+    let (kind, shape) = match image.dimension {
+        Dimension::Subpass => ("subpassInput", ""),
+        dimension => (kind, dimension.name()),
+    };
+    let word = |is_present, word| if is_present { word } else { "" };
+    let words = [
+        word(image.multisampled, "MS"),
+        word(image.arrayed, "Array"),
+        word(image.shadow, "Shadow"),
+    ];
+    format!("{}{kind}{shape}{}", spelling(image.texel).1, words.concat())
+}

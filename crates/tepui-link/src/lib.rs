@@ -1,0 +1,59 @@
+//! The linker: units into a stage, and stages into a program.
+//!
+//! [`link_stage`] copies units into one module. [`link_program`] leaves each stage a module of its
+//! own, with its own names and types, and compares them by structure. Both run before the
+//! optimiser, since link errors depend on what the source declares and mentions.
+//!
+//! Where OpenGL's specifications leave room, the rules are those that Mesa enforces.
+
+mod assign;
+mod compare;
+mod declared;
+pub mod interface;
+mod per_vertex;
+mod program;
+mod stage;
+mod usage;
+
+pub use assign::{assign_bindings, assign_locations};
+pub use program::link_program;
+pub use stage::link_stage;
+use tepui_ir::{Limits, Module, Stage};
+use tepui_source::Diagnostics;
+
+/// Which stages may be swapped for others when drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Separation {
+    /// The program is a whole pipeline.
+    #[default]
+    None,
+    /// It is a separable program: other stages may come before and after it.
+    Program,
+    /// Each stage is a separable program of its own.
+    Stages,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options<'a> {
+    pub separation: Separation,
+    pub limits: &'a Limits,
+    /// The outputs that the application captures by transform feedback, as it names them.
+    pub captured: &'a [String],
+}
+
+/// Links units of any stages. Gives the stages in the pipeline's order, or `None` after an error.
+pub fn link(
+    mut units: Vec<Module>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Module>> {
+    let mut stages = Vec::new();
+    for stage in Stage::ALL {
+        let own: Vec<Module> = units.extract_if(.., |unit| unit.stage == stage).collect();
+        if !own.is_empty() {
+            stages.push(link_stage(own, diagnostics));
+        }
+    }
+    let mut stages: Vec<Module> = stages.into_iter().collect::<Option<_>>()?;
+    link_program(&mut stages, options, diagnostics).then_some(stages)
+}

@@ -1,0 +1,156 @@
+//! All stages share one set of uniforms and blocks.
+
+use rustc_hash::FxHashMap;
+use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Module, Opaque};
+
+use super::Linker;
+use super::overlap::{Claim, check_disjoint};
+use crate::compare::Pair;
+use crate::declared::Declared;
+
+const COUNTER_BYTES: u64 = 4;
+
+/// What all declarations of one uniform or block have in common, if other stages share it.
+fn shared_key(declared: Declared<'_>) -> Option<(AddressSpace, &str)> {
+    use AddressSpace::*;
+    let is_shared = match declared.module.api {
+        Api::OpenGl => !is_subroutine(declared),
+        // A binding identifies a resource, so one name may stand for several.
+        Api::Vulkan => declared.qualifiers.written(LayoutId::Binding).is_none(),
+    };
+    let is_uniform = matches!(declared.space, Uniform | UniformBlock | StorageBlock);
+    (is_uniform && is_shared && !declared.is_builtin()).then_some((declared.space, declared.name))
+}
+
+pub(super) fn is_subroutine(declared: Declared) -> bool {
+    matches!(
+        declared.module.types.as_opaque(declared.innermost()),
+        Some(Opaque::Subroutine(_))
+    )
+}
+
+/// Passes on each location and binding to the stages whose declaration has none.
+pub(super) fn share_layouts(stages: &mut [Module]) {
+    let mut known = FxHashMap::default();
+    let mut wanting = Vec::new();
+    for (stage, module) in stages.iter().enumerate() {
+        for global in module.global_ids() {
+            let declared = Declared::new(module, module.global(global));
+            let Some(key) = shared_key(declared) else {
+                continue;
+            };
+            for id in [LayoutId::Location, LayoutId::Binding] {
+                match declared.layout(id) {
+                    Some(value) => _ = known.insert((key, id), value),
+                    None => wanting.push((stage, global, key, id)),
+                }
+            }
+        }
+    }
+    let found = |(stage, global, key, id)| Some((stage, global, id, *known.get(&(key, id))?));
+    let updates: Vec<_> = wanting.into_iter().filter_map(found).collect();
+    for (stage, global, id, value) in updates {
+        stages[stage]
+            .global_mut(global)
+            .qualifiers
+            .resolve(id, value);
+    }
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn check_uniforms(&mut self) {
+        let mut seen = FxHashMap::default();
+        let mut distinct = Vec::new();
+        for module in self.modules() {
+            for here in module
+                .globals
+                .iter()
+                .map(|global| Declared::new(module, global))
+            {
+                let Some(key) = shared_key(here) else {
+                    continue;
+                };
+                match seen.insert(key, here) {
+                    Some(there) => self.require(Pair { here, there }.same_variable()),
+                    None => distinct.push(here),
+                }
+            }
+        }
+        if self.api == Api::OpenGl {
+            self.check_bare_members(&distinct);
+            self.check_uniform_locations(&distinct);
+            self.check_counters(&distinct);
+        }
+    }
+
+    /// The members of blocks without an instance name share the names of the loose uniforms.
+    fn check_bare_members(&mut self, uniforms: &[Declared<'a>]) {
+        let mut owners: FxHashMap<&str, (Declared, Declared)> = FxHashMap::default();
+        for &owner in uniforms {
+            let bare = owner.members().filter(|_| owner.global.name.is_none());
+            for here in bare.chain(owner.block().is_none().then_some(owner)) {
+                if let Some((there, other_owner)) = owners.insert(here.name, (here, owner)) {
+                    let [place, other_place] =
+                        [owner, other_owner].map(|owner| match owner.block() {
+                            Some(_) => format!("is in the block {owner}"),
+                            None => "is outside any block".to_owned(),
+                        });
+                    self.diagnostics
+                        .report(Pair { here, there }.difference(&place, &other_place));
+                }
+            }
+        }
+    }
+
+    fn check_uniform_locations(&mut self, uniforms: &[Declared<'a>]) {
+        let mut claims = location_claims(uniforms.iter().copied());
+        self.require(check_disjoint(&mut claims, |_, location| {
+            format!("location {location}")
+        }));
+        for claim in claims {
+            self.check_end(
+                claim.owner,
+                "location",
+                claim.range.end,
+                Limit::MaxUniformLocations,
+            );
+        }
+    }
+
+    fn check_counters(&mut self, uniforms: &[Declared<'a>]) {
+        let is_counter = |one: &&Declared| {
+            one.module.types.as_opaque(one.innermost()) == Some(Opaque::AtomicCounter)
+        };
+        let claim = |&counter: &Declared<'a>| {
+            let size = COUNTER_BYTES * u64::from(counter.element_count());
+            Some(Claim::new(
+                counter.layout(LayoutId::Binding)?,
+                counter.layout(LayoutId::Offset)?,
+                size,
+                counter,
+            ))
+        };
+        let mut claims: Vec<Claim> = uniforms
+            .iter()
+            .filter(is_counter)
+            .filter_map(claim)
+            .collect();
+        self.require(check_disjoint(&mut claims, |binding, offset| {
+            format!("offset {offset} of binding {binding}")
+        }));
+    }
+}
+
+/// The locations that the source gives to uniforms.
+pub(super) fn location_claims<'a>(uniforms: impl Iterator<Item = Declared<'a>>) -> Vec<Claim<'a>> {
+    let claim = |uniform: Declared<'a>| {
+        let count = uniform.module.types.contents(uniform.ty).leaves;
+        Some(Claim::new(
+            0,
+            uniform.layout(LayoutId::Location)?,
+            count.into(),
+            uniform,
+        ))
+    };
+    uniforms.filter_map(claim).collect()
+}

@@ -1,0 +1,97 @@
+//! Links the inputs of one program, and writes a file for each stage.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tepui::{Compiler, Emit, Program, Source};
+
+use crate::call::{Call, Input, is_standard_stream};
+use crate::input::{self, FileIncluder};
+use crate::job::Outcome;
+use crate::{Status, depfile};
+
+pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut includer = FileIncluder::new(&inputs[0].path, &call.include_dirs);
+    let mut files: Vec<(Cow<str>, Vec<u8>)> = Vec::new();
+    for input in inputs {
+        let mut bytes = Vec::new();
+        if let Err(error) = input::read(&input.path, &mut bytes) {
+            outcome.fail(Status::WrongCall, input::cannot_read(&input.path, &error));
+            return outcome;
+        }
+        includer.add(&input.name(), &input.path);
+        files.push((input.name(), bytes));
+    }
+    let mut sources: Vec<Source> = files
+        .iter()
+        .map(|(name, bytes)| Source::new(name, bytes))
+        .collect();
+    for (source, input) in sources.iter_mut().zip(inputs) {
+        source.stage = input.stage;
+    }
+    let program = compiler.link_with_includes(&sources, &call.options, &mut includer);
+    outcome.add_diagnostics(&program.diagnostics);
+
+    if let Some(path) = call.depfile_of(&inputs[0]) {
+        let mut read = inputs
+            .iter()
+            .map(|input| input.path.as_path())
+            .filter(|path| !is_standard_stream(path));
+        let first = read.next();
+        let others: Vec<&Path> = read
+            .chain(program.includes.iter().map(|name| includer.path(name)))
+            .collect();
+        let target = call.rule_target_of(&inputs[0]);
+        outcome.write(
+            &path,
+            depfile::rule(&target, first, &others, call.dependencies.phony_rules),
+        );
+    }
+    let Some(output) = call.output_of(&inputs[0]) else {
+        return outcome;
+    };
+    match sources[..] {
+        [test] if test.is_shader_test() && call.options.emit == Emit::Glsl => {
+            if let Some(bytes) = program.to_shader_test(test.bytes) {
+                outcome.write(&output, Ok(bytes));
+            }
+        }
+        _ => write_stages(program, call, &output, &mut outcome),
+    }
+    outcome
+}
+
+fn write_stages(program: Program, call: &Call, folder: &Path, outcome: &mut Outcome) {
+    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    for (stage, output) in program.stages.into_iter().flatten() {
+        let path = match is_standard_stream(folder) {
+            true => folder.to_owned(),
+            false => folder.join(format!("{}.{}", stage.extension(), call.suffix())),
+        };
+        files.extend(call.bytes_of(output).map(|bytes| (path, bytes)));
+    }
+    let is_input = |path: &Path| {
+        let real = path.canonicalize().ok();
+        real.is_some()
+            && call
+                .inputs
+                .iter()
+                .any(|input| input.path.canonicalize().ok() == real)
+    };
+    if let Some((path, _)) = files.iter().find(|(path, _)| is_input(path)) {
+        let message = format!("`{}` would be both an input and an output", path.display());
+        return outcome.fail(Status::WrongCall, message);
+    }
+    if !files.is_empty()
+        && !is_standard_stream(folder)
+        && let Err(error) = fs::create_dir_all(folder)
+    {
+        let message = format!("cannot make the folder `{}`: {error}", folder.display());
+        return outcome.fail(Status::Failure, message);
+    }
+    for (path, bytes) in files {
+        outcome.write(&path, Ok(bytes));
+    }
+}
