@@ -1,0 +1,87 @@
+//! What the pipeline asks of anything that can run a shader.
+//!
+//! Inputs, outputs and loose uniforms are passed as words, one for each scalar, with bits as in
+//! [`tepui_ir::ConstData::Bits`]. The module's [`Interface`] says which word is which.
+
+mod interface;
+mod ir;
+mod sizes;
+
+use tepui_ir::Module;
+
+use crate::Stop;
+use crate::resources::{Resources, Uniforms};
+pub use interface::{Interface, Leaf, Variables};
+pub use ir::IrBackend;
+pub(crate) use sizes::{Sizes, constant_words};
+
+/// One way to run shaders: on the IR, or on what a target writes.
+pub trait Backend {
+    fn load<'m>(
+        &self,
+        module: &'m Module,
+        interface: &Interface,
+    ) -> Result<Box<dyn Executor + 'm>, Stop>;
+}
+
+/// One stage's shader, ready to run.
+pub trait Executor {
+    fn execute(
+        &mut self,
+        batch: &mut Batch,
+        uniforms: &Uniforms,
+        resources: &mut Resources,
+    ) -> Result<(), Stop>;
+}
+
+/// The value of an input word in a lane, at an offset from its pixel's centre.
+pub type Interpolate<'a> = &'a dyn Fn(usize, usize, [f32; 2]) -> u64;
+
+/// Invocations that run together: some vertices, some quads of fragments, or one workgroup.
+///
+/// A quad is four lanes in a row: lower left, lower right, upper left, upper right.
+pub struct Batch<'a> {
+    pub lanes: Vec<Invocation>,
+    /// For fragments. It takes the lane, the word and the offset.
+    pub interpolate: Option<Interpolate<'a>>,
+    inputs: Vec<u64>,
+    outputs: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Invocation {
+    /// It runs only for its neighbours' derivatives, and writes no buffer or image.
+    pub is_helper: bool,
+    /// Set by the executor.
+    pub is_discarded: bool,
+}
+
+impl Batch<'_> {
+    /// One or more invocations, whose inputs are zero.
+    pub(crate) fn new(interface: &Interface, lanes: usize) -> Self {
+        Batch {
+            lanes: vec![Invocation::default(); lanes],
+            interpolate: None,
+            inputs: vec![0; lanes * interface.inputs.words],
+            outputs: vec![0; lanes * interface.outputs.words],
+        }
+    }
+
+    /// Every input word in every lane: first all lanes of word 0, and so on.
+    pub fn inputs(&self) -> &[u64] {
+        &self.inputs
+    }
+
+    /// Every output word in every lane, in the same order.
+    pub fn outputs_mut(&mut self) -> &mut [u64] {
+        &mut self.outputs
+    }
+
+    pub(crate) fn set_input(&mut self, word: usize, lane: usize, bits: u64) {
+        self.inputs[word * self.lanes.len() + lane] = bits;
+    }
+
+    pub(crate) fn output(&self, word: usize, lane: usize) -> u64 {
+        self.outputs[word * self.lanes.len() + lane]
+    }
+}

@@ -1,0 +1,271 @@
+//! Shades the pixels of a primitive in quads, and writes the results.
+//!
+//! Two things spare most of the work, where the shader has no side effects: quads that no later
+//! probe reads are left out, and a primitive whose inputs are constant is shaded once.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use tepui_ir::{Builtin, LayoutId};
+
+use super::demand::Demand;
+use super::framebuffer::Framebuffer;
+use super::shader::Shader;
+use super::state::State;
+use super::varyings::{Fragment, Input, Primitive, Route};
+use super::word_float;
+use crate::Stop;
+use crate::executor::Batch;
+use crate::resources::{Resources, Texel};
+use crate::script::Capability;
+
+const QUADS_IN_BATCH: usize = 16;
+
+/// A pixel of a quad.
+#[derive(Clone, Copy)]
+struct Pixel {
+    at: [usize; 2],
+    is_covered: bool,
+}
+
+/// What one invocation has made.
+struct Shaded {
+    /// For each target that the shader writes, its texture and the texel.
+    colours: SmallVec<[(usize, Texel); 1]>,
+    depth: Option<f32>,
+}
+
+pub(super) struct FragmentStage<'a, 'm> {
+    shader: &'a mut Shader<'m>,
+    state: &'a State,
+    framebuffer: &'a mut Framebuffer,
+    routes: Vec<Route>,
+    /// With the draw's line. `None` if every pixel must be shaded.
+    demand: Option<(&'a Demand, u32)>,
+    /// For each target, the output word of each channel.
+    channels: Vec<[Option<usize>; 4]>,
+    depth_word: Option<usize>,
+    tests_depth: bool,
+}
+
+impl<'a, 'm> FragmentStage<'a, 'm> {
+    pub fn new(
+        shader: &'a mut Shader<'m>,
+        state: &'a State,
+        framebuffer: &'a mut Framebuffer,
+        routes: Vec<Route>,
+        demand: Option<(&'a Demand, u32)>,
+    ) -> Self {
+        let depth = shader.interface.outputs.builtin(Builtin::FragDepth).next();
+        FragmentStage {
+            channels: channels(shader, framebuffer.targets.len()),
+            depth_word: depth.map(|leaf| leaf.word),
+            tests_depth: state.has(Capability::DepthTest),
+            shader,
+            state,
+            framebuffer,
+            routes,
+            demand,
+        }
+    }
+
+    pub fn shade(&mut self, primitive: &Primitive, resources: &mut Resources) -> Result<(), Stop> {
+        let inputs: Vec<Input> = self.routes.iter().map(|it| it.input(primitive)).collect();
+        let is_constant = inputs.iter().all(|it| matches!(it, Input::Constant(_)));
+        let size = self.framebuffer.draw_size(resources);
+        let [width, height] = [0, 1].map(|axis| size[axis].min(self.framebuffer.viewport[axis]));
+        let demand = self.demand;
+        let span = |y: usize| match y < height {
+            true if demand.is_none_or(|(demand, line)| demand.wants_row(y, line)) => {
+                let span = primitive.raster.span(y);
+                span.start.min(width)..span.end.min(width)
+            }
+            _ => 0..0,
+        };
+        let rows = primitive.raster.rows();
+        let rows = rows.start..rows.end.min(height);
+        if is_constant && demand.is_some() && !self.tests_depth {
+            let spans = rows.map(|y| (y, span(y)));
+            return self.fill(primitive, &inputs, spans, resources);
+        }
+
+        let mut pixels = Vec::new();
+        for y in (rows.start & !1..rows.end).step_by(2) {
+            let spans = [span(y), span(y + 1)];
+            let start = spans.iter().filter(|it| !it.is_empty()).map(|it| it.start);
+            let columns = start.min().unwrap_or(0) & !1..spans[0].end.max(spans[1].end);
+            for x in columns.step_by(2) {
+                if demand.is_none_or(|(demand, line)| demand.wants([x, y], line)) {
+                    let quad = quad([x, y], &spans);
+                    pixels.extend(quad.iter().filter(|_| quad.iter().any(|it| it.is_covered)));
+                }
+                if pixels.len() == 4 * QUADS_IN_BATCH {
+                    self.shade_pixels(primitive, &inputs, &mut pixels, resources)?;
+                }
+            }
+        }
+        self.shade_pixels(primitive, &inputs, &mut pixels, resources)
+    }
+
+    /// Shades one quad, and gives its colour to every pixel of the spans.
+    fn fill(
+        &mut self,
+        primitive: &Primitive,
+        inputs: &[Input],
+        spans: impl Iterator<Item = (usize, Range<usize>)>,
+        resources: &mut Resources,
+    ) -> Result<(), Stop> {
+        let spans: Vec<_> = spans.filter(|(_, span)| !span.is_empty()).collect();
+        if spans.is_empty() {
+            return Ok(());
+        }
+        let pixels = quad([0, 0], &[0..2, 0..2]);
+        let shaded = self.execute(primitive, inputs, &pixels, resources)?;
+        for &(target, texel) in shaded[0].iter().flat_map(|shaded| &shaded.colours) {
+            let level = &mut resources.textures[target].levels[0];
+            for (y, span) in &spans {
+                level.texels[y * level.size[0]..][span.clone()].fill(texel);
+            }
+        }
+        Ok(())
+    }
+
+    /// Shades whole quads and writes them, which empties `pixels`.
+    fn shade_pixels(
+        &mut self,
+        primitive: &Primitive,
+        inputs: &[Input],
+        pixels: &mut Vec<Pixel>,
+        resources: &mut Resources,
+    ) -> Result<(), Stop> {
+        if pixels.is_empty() {
+            return Ok(());
+        }
+        let is_early = self.shader.module.modes.early_fragment_tests;
+        for pixel in pixels.iter_mut().filter(|it| is_early && it.is_covered) {
+            pixel.is_covered = self.passes_depth_test(primitive, pixel.at, None);
+        }
+        let results = self.execute(primitive, inputs, pixels, resources)?;
+        for (pixel, shaded) in pixels.drain(..).zip(results) {
+            if let Some(shaded) = shaded
+                && (is_early || self.passes_depth_test(primitive, pixel.at, shaded.depth))
+            {
+                for (target, texel) in shaded.colours {
+                    let level = &mut resources.textures[target].levels[0];
+                    level.texels[pixel.at[1] * level.size[0] + pixel.at[0]] = texel;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a result for each pixel that is covered and not discarded.
+    fn execute(
+        &mut self,
+        primitive: &Primitive,
+        inputs: &[Input],
+        pixels: &[Pixel],
+        resources: &mut Resources,
+    ) -> Result<Vec<Option<Shaded>>, Stop> {
+        let (raster, modes) = (&primitive.raster, &self.shader.module.modes);
+        let height = self.framebuffer.draw_size(resources)[1];
+        let fragment = |pixel: Pixel, offset: [f32; 2]| {
+            let point = [0, 1].map(|axis| pixel.at[axis] as f64 + 0.5 + f64::from(offset[axis]));
+            Fragment {
+                point,
+                sample: raster.sample(point),
+                is_helper: !pixel.is_covered,
+            }
+        };
+        let interpolate = |lane: usize, word: usize, offset: [f32; 2]| {
+            let (input, at) = (inputs.get(word), fragment(pixels[lane], offset));
+            input.map_or(0, |input| input.at(&at, raster, modes, height))
+        };
+        let mut batch = Batch::new(&self.shader.interface, pixels.len());
+        batch.interpolate = Some(&interpolate);
+        for (lane, &pixel) in pixels.iter().enumerate() {
+            let centre = fragment(pixel, [0.0; 2]);
+            batch.lanes[lane].is_helper = centre.is_helper;
+            for (word, input) in inputs.iter().enumerate() {
+                batch.set_input(word, lane, input.at(&centre, raster, modes, height));
+            }
+        }
+        self.shader.execute(&mut batch, resources)?;
+        let results = batch.lanes.iter().enumerate().map(|(lane, invocation)| {
+            let counts = !invocation.is_helper && !invocation.is_discarded;
+            counts.then(|| self.outputs(&batch, lane, resources))
+        });
+        Ok(results.collect())
+    }
+
+    fn outputs(&self, batch: &Batch, lane: usize, resources: &Resources) -> Shaded {
+        let mut colours = SmallVec::new();
+        for (&target, words) in self.framebuffer.targets.iter().zip(&self.channels) {
+            if *words != [None; 4] {
+                let format = resources.textures[target].format;
+                let mut texel = [0, 0, 0, format.one()];
+                for (channel, word) in texel.iter_mut().zip(words) {
+                    *channel = word.map_or(*channel, |word| batch.output(word, lane) as u32);
+                }
+                colours.push((target, format.round(texel)));
+            }
+        }
+        let depth = (self.depth_word).map(|word| word_float(batch.output(word, lane)));
+        Shaded { colours, depth }
+    }
+
+    /// Also writes the depth, if it passes.
+    fn passes_depth_test(&mut self, from: &Primitive, at: [usize; 2], depth: Option<f32>) -> bool {
+        let index = at[1] * self.framebuffer.viewport[0] + at[0];
+        let Some(depths) = self
+            .tests_depth
+            .then(|| self.framebuffer.depths())
+            .flatten()
+        else {
+            return true;
+        };
+        let own = || from.raster.sample(at.map(|at| at as f64 + 0.5)).depth as f32;
+        let depth = depth.unwrap_or_else(own).clamp(0.0, 1.0);
+        let passes = self.state.depth_test.holds(depth, depths[index]);
+        if passes {
+            depths[index] = depth;
+        }
+        passes
+    }
+}
+
+/// `spans` are those of the quad's two rows.
+fn quad([x, y]: [usize; 2], spans: &[Range<usize>; 2]) -> [Pixel; 4] {
+    [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, up]| Pixel {
+        at: [x + right, y + up],
+        is_covered: spans[up].contains(&(x + right)),
+    })
+}
+
+/// For each of `count` targets, the output word of each channel. Outputs without a location
+/// take the targets in order.
+fn channels(shader: &Shader, count: usize) -> Vec<[Option<usize>; 4]> {
+    let mut targets = vec![[None; 4]; count];
+    let mut unplaced = 0..;
+    for leaf in (shader.interface.outputs.leaves.iter()).filter(|leaf| leaf.is_used) {
+        let qualifiers = &shader.module.global(leaf.global).qualifiers;
+        let fed = match leaf.builtin {
+            // The second source of blending.
+            _ if qualifiers.get(LayoutId::Index) == Some(1) => continue,
+            Some(Builtin::FragColor) => 0..count,
+            Some(Builtin::FragData) | None => {
+                let location = leaf.location.or_else(|| unplaced.next());
+                let target = location.unwrap_or(0) as usize;
+                target..target + 1
+            }
+            Some(_) => continue,
+        };
+        for channels in targets.get_mut(fed).unwrap_or_default() {
+            let channels = channels.iter_mut().skip(leaf.component as usize);
+            channels
+                .zip(leaf.words())
+                .for_each(|(channel, word)| *channel = Some(word));
+        }
+    }
+    targets
+}

@@ -1,0 +1,117 @@
+//! The formats of textures. A texel is kept as a shader reads it, rounded when it is written.
+
+use tepui_ir::{ImageFormat, Scalar};
+
+/// The bits of four `f32`, `i32` or `u32` channels.
+pub type Texel = [u32; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Encoding {
+    Unorm,
+    Snorm,
+    Float,
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    encoding: Encoding,
+    /// The width of each channel. One that is absent has 0.
+    bits: [u32; 4],
+}
+
+impl Format {
+    pub const RGBA8: Format = Format {
+        encoding: Encoding::Unorm,
+        bits: [8; 4],
+    };
+
+    pub const DEPTH: Format = Format {
+        encoding: Encoding::Unorm,
+        bits: [24, 0, 0, 0],
+    };
+
+    /// A format such as `GL_RGBA8`.
+    pub fn from_name(name: &str) -> Option<Format> {
+        let name = name.strip_prefix("GL_")?.to_ascii_lowercase();
+        // These leave the format to the implementation.
+        if matches!(&*name, "rgba" | "compressed_rgba") {
+            return Some(Format::RGBA8);
+        }
+        let format = ImageFormat::from_name(&name)?;
+        let encoding = match format.texel() {
+            Scalar::U32 => Encoding::Unsigned,
+            Scalar::I32 => Encoding::Signed,
+            _ if name.ends_with('f') => Encoding::Float,
+            _ if name.ends_with("snorm") => Encoding::Snorm,
+            _ => Encoding::Unorm,
+        };
+        let bits = match format {
+            ImageFormat::R11fG11fB10f => [11, 11, 10, 0],
+            ImageFormat::Rgb10A2 | ImageFormat::Rgb10A2ui => [10, 10, 10, 2],
+            _ => {
+                let channels = name.find(|c: char| c.is_ascii_digit())?;
+                let width = name.trim_matches(|c: char| !c.is_ascii_digit());
+                let width = width.parse().ok()?;
+                std::array::from_fn(|channel| if channel < channels { width } else { 0 })
+            }
+        };
+        Some(Format { encoding, bits })
+    }
+
+    /// The type of a channel.
+    pub fn scalar(self) -> Scalar {
+        match self.encoding {
+            Encoding::Signed => Scalar::I32,
+            Encoding::Unsigned => Scalar::U32,
+            _ => Scalar::F32,
+        }
+    }
+
+    pub fn channel_count(self) -> usize {
+        self.bits.iter().filter(|&&bits| bits > 0).count()
+    }
+
+    /// The bits of a channel that is 1.
+    pub fn one(self) -> u32 {
+        self.scalar().encode(1.0) as u32
+    }
+
+    /// What reading gives after `texel` has been written.
+    pub fn round(self, texel: Texel) -> Texel {
+        std::array::from_fn(|channel| match self.bits[channel] {
+            0 if channel == 3 => self.one(),
+            0 => 0,
+            32 => texel[channel],
+            bits => self.round_channel(texel[channel], bits),
+        })
+    }
+
+    fn round_channel(self, channel: u32, bits: u32) -> u32 {
+        let number = f32::from_bits(channel);
+        let highest = (1u32 << bits) - 1;
+        let normalised = |lowest: f32, scale: u32| {
+            let clamped = number.clamp(lowest, 1.0);
+            let steps = libm::rintf(clamped * scale as f32) as i32;
+            (steps as f32 / scale as f32).to_bits()
+        };
+        let as_half = |mask: u64| {
+            let half = Scalar::F16.encode(number.into()) & mask;
+            (Scalar::F16.decode(half) as f32).to_bits()
+        };
+        match self.encoding {
+            Encoding::Unorm => normalised(0.0, highest),
+            Encoding::Snorm => normalised(-1.0, highest / 2),
+            Encoding::Float if bits == 16 => as_half(u64::MAX),
+            // The small floats are halves without a sign and without their last bits.
+            Encoding::Float if number < 0.0 => 0,
+            Encoding::Float => as_half(u64::from(highest) << (15 - bits)),
+            Encoding::Unsigned => channel.min(highest),
+            Encoding::Signed => {
+                let highest = (highest / 2) as i32;
+                (channel as i32).clamp(!highest, highest) as u32
+            }
+        }
+    }
+}
