@@ -49,7 +49,7 @@ fn tokens((name, stage, bytes): (&str, Stage, &[u8])) -> (Preprocessed, Names) {
 }
 
 fn checked((preprocessed, names): (Preprocessed, Names)) -> Module {
-    let options = tepui_front::Options::default();
+    let options = tepui_front::Options::new(Api::Vulkan);
     tepui_front::compile(&preprocessed, names, &options, &mut Diagnostics::default())
         .expect("the examples have no errors")
 }

@@ -214,6 +214,7 @@ impl Options {
 
     pub(crate) fn for_front_end(&self) -> tepui_front::Options {
         tepui_front::Options {
+            limits: self.limits(),
             requires_locations: self.targets_spirv() && !self.auto_map_locations,
             requires_bindings: self.targets_spirv() && !self.auto_bind_uniforms,
             // OpenGL compiles a shader without knowing which others will join it in its stage.

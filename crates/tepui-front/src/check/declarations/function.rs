@@ -1,0 +1,445 @@
+//! Functions: prototypes, definitions and subroutines.
+
+use std::iter::zip;
+
+use smallvec::SmallVec;
+use tepui_ir::layout::Layout;
+use tepui_ir::{
+    AddressSpace, Direction, Function, FunctionId, LayoutId, Limit, Opaque, Param, Qualifier,
+    Subroutine, Type,
+};
+use tepui_source::{Name, Span};
+
+use super::uniform::UNIFORM_LOCATIONS;
+use crate::builtins::BuiltinName;
+use crate::check::cursor::Parsed;
+use crate::check::qualifiers::{Accepted, LayoutKey, MEMORY_FLAGS, Qualification};
+use crate::check::scope::Symbol;
+use crate::check::statements::Context;
+use crate::check::words::{Keyword, Storage};
+use crate::check::{ARRAY_VALUES, Checker, Word};
+use crate::token::{Token, TokenKind};
+use crate::tree::{Definition, List, Local, LocalId, Usage};
+
+/// What the checker knows of a function, beyond its signature.
+#[derive(Debug, Default)]
+pub(in crate::check) struct FunctionFacts {
+    /// The overload that was declared before it.
+    previous: Option<FunctionId>,
+    /// Which parameters are `const`.
+    constness: SmallVec<[bool; 16]>,
+    has_prototype: bool,
+    pub definition: Option<Definition>,
+    /// What it calls, and where. A subroutine type calls each function of that type.
+    pub callees: Vec<(FunctionId, Span)>,
+    /// Whether the initialiser of a global calls it.
+    pub is_called_at_start: bool,
+}
+
+type Parameters = SmallVec<[(Local, Direction); 6]>;
+
+impl Checker<'_> {
+    /// Parses from the `(` after a function's name.
+    pub(super) fn function(
+        &mut self,
+        qualification: &Qualification,
+        result: Type,
+        name: Token,
+    ) -> Parsed<()> {
+        let mut function = self.function_header(qualification, result, name);
+        let Some(parameters) = self.parenthesised(Self::parameters)? else {
+            self.reported_names.insert(name.name);
+            return Err(crate::check::cursor::SyntaxError);
+        };
+        function.params = parameters
+            .iter()
+            .map(|parameter| self.param(parameter))
+            .collect();
+        let facts = FunctionFacts {
+            constness: parameters
+                .iter()
+                .map(|(local, _)| local.usage.contains(Usage::IS_CONST))
+                .collect(),
+            has_prototype: !self.at(TokenKind::LeftBrace),
+            ..FunctionFacts::default()
+        };
+        if qualification.subroutine.as_ref().is_some_and(Vec::is_empty) {
+            self.subroutine_type_declaration(function, facts);
+            return self.expect_semicolon();
+        }
+        let is_prototype = facts.has_prototype;
+        if !(is_prototype && self.language.version.number == 110) {
+            self.require_global_scope("a function", name.span);
+        }
+        let id = self.declare_function(name, function, facts);
+        self.subroutine_function(qualification, id, is_prototype);
+        match is_prototype {
+            true => self.expect_semicolon(),
+            false => self.nested(1, |this| this.function_body(id, &parameters)),
+        }
+    }
+
+    fn function_header(
+        &mut self,
+        qualification: &Qualification,
+        result: Type,
+        name: Token,
+    ) -> Function {
+        let accepted = Accepted {
+            subroutine: true,
+            flags: Qualifier::PRECISE,
+            layout: match qualification.subroutine {
+                Some(_) => |key| key == LayoutKey::Id(LayoutId::Index),
+                None => |_| false,
+            },
+            is_const: self.language.is_vulkan(),
+            ..Accepted::nothing("the result of a function")
+        };
+        self.check_qualifiers(qualification, &accepted);
+        let contents = self.module.types.contents(result);
+        if contents.has_array {
+            self.require(&ARRAY_VALUES, "returning an array", name.span);
+            self.require_lengths(result, name.span);
+        }
+        if contents.has_opaque {
+            self.error(name.span, "a function cannot return an opaque handle");
+        }
+        Function {
+            span: name.span,
+            result,
+            result_precision: self.declared_precision(qualification, result, name.span),
+            ..Function::new(name.name)
+        }
+    }
+
+    fn parameters(&mut self) -> Parsed<Parameters> {
+        let mut parameters = Parameters::new();
+        self.eat_void_list();
+        if !self.at(TokenKind::RightParen) {
+            parameters.push(self.parameter()?);
+            while self.eat(TokenKind::Comma) {
+                parameters.push(self.parameter()?);
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn parameter(&mut self) -> Parsed<(Local, Direction)> {
+        let qualification = self.qualification()?;
+        let start = self.token.span;
+        if self.word() == Word::Keyword(Keyword::Struct) && self.language.at_least(u16::MAX, 300) {
+            self.error(start, "a struct cannot be defined in a parameter");
+        }
+        let ty = self.type_specifier()?;
+        let (name, span, mut ty) = match self.word().is_name() {
+            true => {
+                let name = self.advance();
+                (name.name, name.span, self.array_dimensions(ty)?)
+            }
+            false => (Name::NONE, self.span_from(start), ty),
+        };
+        if ty == Type::VOID {
+            self.error(span, "a parameter cannot be `void`");
+            ty = Type::ERROR;
+        }
+        self.require_lengths(ty, span);
+        self.check_size(ty, span);
+        let direction = self.direction(&qualification, ty);
+        let local = Local {
+            name,
+            span,
+            ty,
+            precision: self.declared_precision(&qualification, ty, span),
+            flags: qualification.flags,
+            usage: if qualification.is_const {
+                Usage::IS_CONST
+            } else {
+                Usage::empty()
+            },
+        };
+        Ok((local, direction))
+    }
+
+    /// Checks the qualifiers of a parameter.
+    fn direction(&mut self, qualification: &Qualification, ty: Type) -> Direction {
+        let (direction, is_direction) = match qualification.storage {
+            Some(Storage::Out) => (Direction::Out, true),
+            Some(Storage::InOut) => (Direction::InOut, true),
+            storage => (Direction::In, storage == Some(Storage::In)),
+        };
+        let types = &self.module.types;
+        let is_image = matches!(
+            types.as_opaque(types.innermost(ty)),
+            Some(Opaque::Storage(_))
+        );
+        if direction != Direction::In && types.contents(ty).has_opaque {
+            self.error(
+                qualification.span,
+                "an opaque handle can only be an `in` parameter",
+            );
+        }
+        let accepted = Accepted {
+            is_const: direction == Direction::In,
+            storage: is_direction,
+            flags: Qualifier::PRECISE
+                | if is_image {
+                    MEMORY_FLAGS
+                } else {
+                    Qualifier::empty()
+                },
+            ..Accepted::nothing("this parameter")
+        };
+        self.check_qualifiers(qualification, &accepted);
+        direction
+    }
+
+    fn param(&self, &(local, direction): &(Local, Direction)) -> Param {
+        let ty = match direction {
+            Direction::In if self.module.types.contents(local.ty).has_opaque => {
+                local.ty.pointer(AddressSpace::Uniform, Layout::NONE)
+            }
+            Direction::In => local.ty,
+            Direction::Out | Direction::InOut => local.ty.local_pointer(),
+        };
+        Param {
+            name: local.name,
+            ty,
+            direction,
+            precision: local.precision,
+            flags: local.flags,
+        }
+    }
+
+    /// The functions of a name, the latest first.
+    pub(in crate::check) fn overloads(&self, name: Name) -> impl Iterator<Item = FunctionId> {
+        std::iter::successors(self.scopes.function(name), |id| {
+            self.functions[id.index()].previous
+        })
+    }
+
+    fn add_function(&mut self, function: Function, facts: FunctionFacts) -> FunctionId {
+        self.functions.push(facts);
+        self.module.add_function(function)
+    }
+
+    /// Gives the earlier function with this signature, or else a new one.
+    fn declare_function(
+        &mut self,
+        name: Token,
+        function: Function,
+        facts: FunctionFacts,
+    ) -> FunctionId {
+        let has_signature = |&id: &FunctionId| {
+            parameter_types(self.module.function(id)).eq(parameter_types(&function))
+        };
+        let earlier = self.overloads(name.name).find(has_signature);
+        if let Some(id) =
+            earlier.filter(|_| !parameter_types(&function).any(|ty| ty == Type::ERROR))
+        {
+            self.redeclare_function(id, function, &facts);
+            return id;
+        }
+        self.check_function_name(name, &function);
+        let is_main = self.text(name.name) == "main";
+        if is_main && (!function.params.is_empty() || function.result != Type::VOID) {
+            self.error(name.span, "`main` must be `void main()`");
+        }
+        let id = self.add_function(function, facts);
+        self.functions[id.index()].previous = self.scopes.add_function(name.name, id);
+        if is_main {
+            self.module.entry = Some(id);
+        }
+        id
+    }
+
+    fn check_function_name(&mut self, name: Token, function: &Function) {
+        self.check_spelling(name.name, name.span);
+        if let Some(binding) = self.scopes.find_here(name.name)
+            && (self.language.version.number != 110 || matches!(binding.symbol, Symbol::Type(_)))
+        {
+            let message = format!(
+                "`{}` is already declared in this scope",
+                self.text(name.name)
+            );
+            self.conflict(name.span, message, binding.span);
+        }
+        if self.language.is_es()
+            && let Some(builtin) = self.builtin_function(name)
+            && BuiltinName::Function(builtin).is_visible(&self.language)
+        {
+            let types: Vec<Type> = parameter_types(function).collect();
+            if builtin
+                .exact(&self.language, &mut self.module.types, &types)
+                .is_some()
+            {
+                self.error(
+                    name.span,
+                    format!("GLSL ES cannot redefine the built-in `{}`", builtin.name()),
+                );
+            } else if self.language.version.number >= 300 {
+                self.error(
+                    name.span,
+                    format!("GLSL ES cannot overload the built-in `{}`", builtin.name()),
+                );
+            }
+        }
+    }
+
+    fn redeclare_function(&mut self, id: FunctionId, function: Function, facts: &FunctionFacts) {
+        let (earlier, known) = (self.module.function(id), &self.functions[id.index()]);
+        let differs = |(old, new): (&Param, &Param)| {
+            (old.direction, old.precision, old.flags) != (new.direction, new.precision, new.flags)
+        };
+        let fault = if earlier.result != function.result && function.result != Type::ERROR {
+            Some("was declared with another result type")
+        } else if known.constness != facts.constness
+            || zip(&earlier.params, &function.params).any(differs)
+        {
+            Some("was declared with other qualifiers on its parameters")
+        } else if self.language.is_es() && earlier.result_precision != function.result_precision {
+            Some("was declared with another precision")
+        } else if known.definition.is_some() && !facts.has_prototype {
+            Some("is already defined")
+        } else if known.has_prototype && facts.has_prototype && self.language.version.number == 100
+        {
+            Some("already has a prototype")
+        } else {
+            None
+        };
+        if let Some(fault) = fault {
+            self.conflict(
+                function.span,
+                format!("`{}` {fault}", self.text(function.name)),
+                earlier.span,
+            );
+        }
+        self.functions[id.index()].has_prototype |= facts.has_prototype;
+        if !facts.has_prototype {
+            *self.module.function_mut(id) = function;
+        }
+    }
+
+    fn function_body(&mut self, id: FunctionId, parameters: &Parameters) -> Parsed<()> {
+        let outer = std::mem::replace(&mut self.context, Context::of(id));
+        let first_parameter = LocalId::new(self.tree.locals.len());
+        let (first_statement, first_expr) = (self.tree.statements.len(), self.tree.expr_count());
+        let parsed = self.scoped(|this| {
+            for &(parameter, _) in parameters {
+                let local = this.tree.add_local(parameter);
+                if !parameter.name.is_none() {
+                    this.declare(parameter.name, parameter.span, Symbol::Local(local));
+                }
+            }
+            this.braced_statements()
+        });
+        self.functions[id.index()].definition = Some(Definition {
+            parameters: first_parameter,
+            statements: List::new(first_statement, self.tree.statements.len()),
+            size: (self.tree.expr_count() - first_expr) as u32,
+            end: self.previous.start,
+        });
+        let has_return = std::mem::replace(&mut self.context, outer).has_return;
+        let Function {
+            name, span, result, ..
+        } = *self.module.function(id);
+        if parsed.is_ok() && !has_return && !matches!(result, Type::VOID | Type::ERROR) {
+            self.error(
+                span,
+                format!(
+                    "`{}` must return `{}`, but has no `return`",
+                    self.text(name),
+                    self.spell(result)
+                ),
+            );
+        }
+        parsed
+    }
+
+    pub(in crate::check) fn note_call(&mut self, callee: FunctionId, span: Span) {
+        match self.context.function {
+            Some(caller) => self.functions[caller.index()].callees.push((callee, span)),
+            None => self.functions[callee.index()].is_called_at_start = true,
+        }
+    }
+
+    fn subroutine_type_declaration(&mut self, function: Function, facts: FunctionFacts) {
+        let (name, span) = (function.name, function.span);
+        self.require_global_scope("a subroutine type", span);
+        let id = self.add_function(function, facts);
+        let ty = self.module.types.opaque(Opaque::Subroutine(id));
+        self.declare(name, span, Symbol::Type(ty));
+    }
+
+    /// Takes the `subroutine(...)` of a function.
+    fn subroutine_function(
+        &mut self,
+        qualification: &Qualification,
+        id: FunctionId,
+        is_prototype: bool,
+    ) {
+        let Function { name, span, .. } = *self.module.function(id);
+        let previous = self.functions[id.index()].previous;
+        if let Some(other) = previous.map(|other| self.module.function(other))
+            && (other.subroutine.is_some() || qualification.subroutine.is_some())
+        {
+            self.conflict(
+                span,
+                format!("the subroutine `{}` cannot be overloaded", self.text(name)),
+                other.span,
+            );
+        }
+        let Some(types) = qualification.subroutine.clone() else {
+            return;
+        };
+        if is_prototype {
+            self.error(
+                qualification.span,
+                "`subroutine(...)` can only qualify a definition",
+            );
+        }
+        for &ty in &types {
+            if let Some(Opaque::Subroutine(signature)) = self.module.types.as_opaque(ty) {
+                self.functions[signature.index()].callees.push((id, span));
+                let (wanted, own) = (self.module.function(signature), self.module.function(id));
+                let passing = |param: &Param| (param.ty, param.direction);
+                if wanted.result != own.result
+                    || !wanted
+                        .params
+                        .iter()
+                        .map(passing)
+                        .eq(own.params.iter().map(passing))
+                {
+                    let message = format!(
+                        "`{}` does not have the signature of `{}`",
+                        self.text(name),
+                        self.spell(ty)
+                    );
+                    self.conflict(span, message, wanted.span);
+                }
+            }
+        }
+        let index = qualification.find(LayoutKey::Id(LayoutId::Index));
+        if let Some(index) = index {
+            self.require(
+                &UNIFORM_LOCATIONS,
+                "the `index` of a subroutine",
+                index.span,
+            );
+            let limit = self.limit(Limit::MaxSubroutines);
+            if index.value >= limit {
+                self.error(
+                    index.span,
+                    format!("the `index` of a subroutine must be below {limit}"),
+                );
+            }
+        }
+        self.module.function_mut(id).subroutine = Some(Subroutine {
+            types,
+            index: index.map(|item| item.value),
+        });
+    }
+}
+
+fn parameter_types(function: &Function) -> impl Iterator<Item = Type> {
+    function.params.iter().map(|param| param.ty.pointee())
+}

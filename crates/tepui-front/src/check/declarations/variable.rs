@@ -1,0 +1,467 @@
+//! Variables and constants, and their initialisers.
+
+use tepui_ir::{
+    AddressSpace, Const, ConstData, Global, GlobalId, Opaque, Precision, Qualifier, Qualifiers,
+    SpecConstant, SpecConstantId, Stage, Type,
+};
+
+use super::Declarator;
+use crate::check::cursor::Parsed;
+use crate::check::qualifiers::{Accepted, LayoutItem, LayoutKey, Qualification};
+use crate::check::report::Role;
+use crate::check::scope::Symbol;
+use crate::check::words::Storage;
+use crate::check::{ARRAY_VALUES, Checker, PACK_420};
+use crate::token::{Token, TokenKind};
+use crate::tree::{ExprId, Local, StatementKind, Usage};
+
+const LOCAL: Accepted = Accepted {
+    is_const: true,
+    flags: Qualifier::PRECISE,
+    ..Accepted::nothing("a local variable")
+};
+const PRIVATE: Accepted = Accepted {
+    is_const: true,
+    flags: Qualifier::PRECISE,
+    layout: |key| key == LayoutKey::ConstantId,
+    ..Accepted::nothing("a plain global variable")
+};
+const SHARED: Accepted = Accepted::stored(
+    "a `shared` variable",
+    Qualifier::PRECISE.union(Qualifier::COHERENT),
+    |_| false,
+);
+
+impl Checker<'_> {
+    /// Parses from after the name of a variable.
+    pub(super) fn variable_declarator(
+        &mut self,
+        qualification: &Qualification,
+        ty: Type,
+        name: Token,
+    ) -> Parsed<()> {
+        let mut declarator = self.declarator(name, ty)?;
+        // After a syntax error the variable still exists, so that its uses are not reported.
+        let parsed = self
+            .eat(TokenKind::Equal)
+            .then(|| self.initialiser(declarator.ty));
+        let initialiser = parsed
+            .map(|parsed| self.fit_initialiser(&mut declarator, parsed.unwrap_or(ExprId::ERROR)));
+        self.check_size(declarator.ty, declarator.span);
+        if qualification.is_const && initialiser.is_none() && qualification.storage.is_none() {
+            self.error(
+                name.span,
+                format!(
+                    "`{}` is `const`, and needs an initialiser",
+                    self.text(name.name)
+                ),
+            );
+            declarator.ty = Type::ERROR;
+        }
+        match self.scopes.is_global() {
+            true => self.global_variable(qualification, declarator, initialiser),
+            false => self.local_variable(qualification, declarator, initialiser),
+        }
+        parsed.transpose().map(|_| ())
+    }
+
+    /// Converts an initialiser, and takes from it the lengths that the declaration leaves out.
+    fn fit_initialiser(&mut self, declarator: &mut Declarator, initialiser: ExprId) -> ExprId {
+        if !declarator.ty.is_numeric() {
+            if self.module.types.contents(declarator.ty).has_array {
+                self.require(&ARRAY_VALUES, "initialising an array", declarator.span);
+            }
+            declarator.ty = self.with_lengths_of(declarator.ty, self.type_of(initialiser));
+        }
+        let initialiser = self.coerce(initialiser, declarator.ty, "the initialiser");
+        if initialiser == ExprId::ERROR && self.implicit_element(declarator.ty).is_some() {
+            declarator.ty = Type::ERROR;
+        }
+        initialiser
+    }
+
+    /// `bool name = value` as the condition of a loop.
+    pub(in crate::check) fn condition_variable(&mut self) -> Parsed<ExprId> {
+        let qualification = self.qualification()?;
+        let ty = self.type_specifier()?;
+        let name = self.expect_name()?;
+        if !self.at(TokenKind::Equal) {
+            return Err(self.expected(format_args!("`=`")));
+        }
+        self.variable_declarator(&qualification, ty, name)?;
+        let symbol = self
+            .scopes
+            .find(name.name)
+            .map_or(Symbol::Error, |binding| binding.symbol);
+        Ok(self.variable(symbol, name.span))
+    }
+
+    fn local_variable(
+        &mut self,
+        qualification: &Qualification,
+        declarator: Declarator,
+        initialiser: Option<ExprId>,
+    ) {
+        let Declarator { name, span, ty } = declarator;
+        self.check_qualifiers(qualification, &LOCAL);
+        if !ty.is_numeric() {
+            if initialiser.is_none() && self.redeclares_array(declarator) {
+                return;
+            }
+            self.check_plain_type(declarator);
+        }
+        let precision = self.declared_precision(qualification, ty, span);
+        let mut usage = Usage::empty();
+        if let Some(initialiser) = initialiser.filter(|_| qualification.is_const) {
+            if self.declares_constant(declarator, initialiser, precision) {
+                return;
+            }
+            usage = self.usage_of_const(initialiser);
+            if usage == Usage::IS_CONST {
+                let what = "a `const` whose initialiser is not a constant expression";
+                self.require(&PACK_420, what, self.tree[initialiser].span);
+            }
+        }
+        usage.set(Usage::SPANS_CASES, self.is_directly_in_switch());
+        let flags = qualification.flags;
+        let local = self.tree.add_local(Local {
+            name,
+            span,
+            ty,
+            precision,
+            flags,
+            usage,
+        });
+        self.declare(name, span, Symbol::Local(local));
+        self.add_statement(StatementKind::Declare(local, initialiser), span);
+    }
+
+    /// Checks the type of a variable that is no uniform, input or output.
+    fn check_plain_type(&mut self, Declarator { name, span, ty }: Declarator) {
+        self.require_lengths_of_variable(ty, span);
+        if self.module.types.contents(ty).has_opaque {
+            let message = format!(
+                "`{}` holds an opaque handle, so it must be a uniform or a parameter",
+                self.text(name)
+            );
+            self.error(span, message);
+        }
+    }
+
+    /// Declares a `const` as its value, if that is known or has been reported.
+    fn declares_constant(
+        &mut self,
+        declarator: Declarator,
+        initialiser: ExprId,
+        precision: Precision,
+    ) -> bool {
+        let Declarator { name, span, ty } = declarator;
+        let symbol = match self.tree[initialiser].as_const() {
+            Some(value) => {
+                if !ty.is_scalar_or_vector() {
+                    self.tree
+                        .constant_names
+                        .entry(value)
+                        .or_insert((name, span));
+                }
+                Symbol::Constant(value, precision)
+            }
+            None if initialiser == ExprId::ERROR => Symbol::Error,
+            None => return false,
+        };
+        self.declare(name, span, symbol);
+        true
+    }
+
+    fn usage_of_const(&self, initialiser: ExprId) -> Usage {
+        match self.is_constant(initialiser) {
+            true => Usage::IS_CONST | Usage::IS_LATE_CONSTANT,
+            false => Usage::IS_CONST,
+        }
+    }
+
+    fn global_variable(
+        &mut self,
+        qualification: &Qualification,
+        declarator: Declarator,
+        initialiser: Option<ExprId>,
+    ) {
+        if let (Some(storage), Some(_)) = (
+            qualification.storage.filter(|&s| s != Storage::Uniform),
+            initialiser,
+        ) {
+            self.error(
+                declarator.span,
+                format!(
+                    "`{}` variables cannot have an initialiser",
+                    storage.keyword()
+                ),
+            );
+        }
+        let Some(space) = self.space_of_variable(qualification) else {
+            return self.declare(declarator.name, declarator.span, Symbol::Error);
+        };
+        if initialiser.is_none()
+            && (self.redeclares_builtin(qualification, declarator, space)
+                || self.redeclares_global_array(declarator, space))
+        {
+            return;
+        }
+        let mut global = Global::new(declarator.name, declarator.ty, space);
+        global.span = declarator.span;
+        match space {
+            AddressSpace::Private => {
+                return self.private_variable(qualification, global, initialiser);
+            }
+            AddressSpace::Uniform => self.uniform_variable(qualification, &mut global, initialiser),
+            AddressSpace::Workgroup => {
+                self.check_plain_type(declarator);
+                global.qualifiers = self.accept_qualifiers(qualification, &SHARED);
+            }
+            _ => self.varying_variable(qualification, &mut global),
+        }
+        global.qualifiers.precision =
+            self.declared_precision(qualification, global.ty, global.span);
+        self.declare_global(global);
+    }
+
+    fn redeclares_global_array(&mut self, declarator: Declarator, space: AddressSpace) -> bool {
+        let earlier = self
+            .scopes
+            .find_here(declarator.name)
+            .map(|binding| binding.symbol);
+        let Some(Symbol::Global(id)) = earlier else {
+            return false;
+        };
+        let redeclares = self.module.global(id).space == space && self.redeclares_array(declarator);
+        if redeclares {
+            self.size_per_vertex(id, declarator.span);
+        }
+        redeclares
+    }
+
+    pub(super) fn declare_global(&mut self, global: Global) -> GlobalId {
+        let (name, span) = (global.name, global.span);
+        let id = self.add_global(global);
+        self.size_per_vertex(id, span);
+        if !name.is_none() {
+            self.declare(name, span, Symbol::Global(id));
+        }
+        id
+    }
+
+    fn space_of_variable(&mut self, qualification: &Qualification) -> Option<AddressSpace> {
+        let fault = match (qualification.storage, self.language.stage) {
+            (None, _) => return Some(AddressSpace::Private),
+            (Some(Storage::Uniform), _) => return Some(AddressSpace::Uniform),
+            (Some(Storage::Shared), Stage::Compute) => return Some(AddressSpace::Workgroup),
+            (Some(Storage::Shared), _) => "`shared` is only available in a compute shader",
+            (Some(Storage::Buffer), _) => "a `buffer` variable must be a member of a block",
+            (Some(storage), _) => return self.varying_space(storage, qualification.span),
+        };
+        self.error(qualification.span, fault);
+        None
+    }
+
+    fn private_variable(
+        &mut self,
+        qualification: &Qualification,
+        mut global: Global,
+        initialiser: Option<ExprId>,
+    ) {
+        let declarator = Declarator {
+            name: global.name,
+            span: global.span,
+            ty: global.ty,
+        };
+        self.check_plain_type(declarator);
+        global.qualifiers = self.accept_qualifiers(qualification, &PRIVATE);
+        let precision = self.declared_precision(qualification, global.ty, global.span);
+        global.qualifiers.precision = precision;
+        global.initialiser = initialiser.and_then(|initialiser| self.tree[initialiser].as_const());
+        if let Some(id) = qualification.find(LayoutKey::ConstantId) {
+            let default = global.initialiser.filter(|_| qualification.is_const);
+            let value = (initialiser != Some(ExprId::ERROR))
+                .then(|| self.specialisation_constant(declarator, id, default));
+            let symbol = value
+                .flatten()
+                .map_or(Symbol::Error, |value| Symbol::Constant(value, precision));
+            return self.declare(global.name, global.span, symbol);
+        }
+        let Some(initialiser) = initialiser else {
+            self.declare_global(global);
+            return;
+        };
+        if qualification.is_const && self.declares_constant(declarator, initialiser, precision) {
+            return;
+        }
+        let is_late = global.initialiser.is_none() && initialiser != ExprId::ERROR;
+        let id = self.declare_global(global);
+        if qualification.is_const {
+            self.global_usage[id.index()] = self.usage_of_const(initialiser);
+        }
+        if is_late {
+            self.tree.initialisers.push((id, initialiser));
+            if !self.is_constant(initialiser) && (qualification.is_const || self.language.is_es()) {
+                self.error(
+                    self.tree[initialiser].span,
+                    "the initialiser of this global must be a constant expression",
+                );
+            }
+        }
+    }
+
+    fn specialisation_constant(
+        &mut self,
+        declarator: Declarator,
+        id: LayoutItem,
+        default: Option<Const>,
+    ) -> Option<Const> {
+        let Declarator { name, span, ty } = declarator;
+        let Some(default) =
+            default.filter(|&value| ty.is_scalar() && self.module.constants.is_known(value))
+        else {
+            self.error(
+                id.span,
+                "`constant_id` needs a `const` scalar whose value is known without specialising",
+            );
+            return None;
+        };
+        if let Some(earlier) = self.interface.constant_ids.insert(id.value, id.span) {
+            self.conflict(
+                id.span,
+                format!("the `constant_id` {} is already in use", id.value),
+                earlier,
+            );
+        }
+        let index = self.add_specialisation(SpecConstant {
+            name,
+            span,
+            id: id.value,
+            default,
+        });
+        Some(
+            self.module
+                .constants
+                .intern(ty, ConstData::Specialisation(index)),
+        )
+    }
+
+    pub(super) fn add_specialisation(&mut self, constant: SpecConstant) -> SpecConstantId {
+        self.module.spec_constants.push(constant);
+        SpecConstantId::new(self.module.spec_constants.len() - 1)
+    }
+
+    /// A type and its `;`: a struct's definition, or the default offset of atomic counters.
+    pub(super) fn empty_declaration(&mut self, qualification: &Qualification, ty: Type) {
+        const EMPTY: Accepted = Accepted {
+            is_const: true,
+            ..Accepted::stored("a declaration without a name", Qualifier::all(), |_| true)
+        };
+        let span = self.previous;
+        if self.module.types.as_opaque(ty) == Some(Opaque::AtomicCounter) {
+            return self.default_counter_offset(qualification, span);
+        }
+        self.check_qualifiers(qualification, &EMPTY);
+        if self.language.is_es() {
+            self.require_lengths(ty, span);
+        }
+        if qualification.precision != Precision::None {
+            self.declared_precision(qualification, ty, span);
+        }
+        if self.module.types.as_struct(ty).is_none() && ty != Type::ERROR {
+            self.warning(span, "this declares nothing");
+        }
+    }
+
+    /// `invariant a, b;` or `precise a, b;`
+    pub(super) fn requalification(&mut self, qualification: &Qualification) -> Parsed<()> {
+        const LATER: Accepted = Accepted {
+            flags: Qualifier::INVARIANT.union(Qualifier::PRECISE),
+            ..Accepted::nothing("a variable that is already declared")
+        };
+        let Qualifiers { flags, .. } = self.accept_qualifiers(qualification, &LATER);
+        if qualification.precision != Precision::None {
+            self.error(
+                qualification.span,
+                format!("a precision cannot qualify {}", LATER.what),
+            );
+        }
+        if flags.contains(Qualifier::INVARIANT) {
+            self.require_global_scope("an `invariant` declaration", qualification.span);
+        }
+        loop {
+            let name = self.expect_name()?;
+            self.requalify(name, flags);
+            if !self.eat(TokenKind::Comma) {
+                return self.expect_semicolon();
+            }
+        }
+    }
+
+    fn requalify(&mut self, name: Token, flags: Qualifier) {
+        let symbol = match self.scopes.find(name.name) {
+            Some(binding) => binding.symbol,
+            None => match self.visible_builtin_variable(name.name) {
+                Some(variable) => self
+                    .builtin_variable(variable, name.span)
+                    .map_or(Symbol::Error, Symbol::Global),
+                None => return self.undeclared(name, Role::Variable),
+            },
+        };
+        let is_here = self.scopes.is_global() || self.scopes.find_here(name.name).is_some();
+        match symbol {
+            Symbol::Error => {}
+            _ if !is_here => self.error(
+                name.span,
+                "a variable can only be qualified in the scope that declares it",
+            ),
+            Symbol::Local(local) => {
+                self.tree[local].flags |= flags;
+                self.check_unused(self.tree[local].usage.contains(Usage::IS_WRITTEN), name);
+            }
+            Symbol::Global(id) => {
+                self.check_unused(self.module.global(id).is_mentioned, name);
+                self.check_invariance(
+                    flags,
+                    self.module.global(id).space,
+                    self.module.global(id).builtin,
+                    name.span,
+                );
+                self.module.global_mut(id).qualifiers.flags |= flags;
+            }
+            Symbol::Member(id, index) => {
+                self.check_invariance(flags, self.module.global(id).space, None, name.span);
+                let block = self.module.global(id).ty;
+                if let Some(qualifiers) = self
+                    .module
+                    .types
+                    .member_qualifiers_mut(block, index as usize)
+                {
+                    qualifiers.flags |= flags;
+                }
+            }
+            Symbol::Constant(..) => {
+                self.check_invariance(flags, AddressSpace::Private, None, name.span)
+            }
+            Symbol::Type(_) | Symbol::Block => {
+                self.error(
+                    name.span,
+                    format!("`{}` is not a variable", self.text(name.name)),
+                );
+            }
+        }
+    }
+
+    fn check_unused(&mut self, is_used: bool, name: Token) {
+        if is_used {
+            self.error(
+                name.span,
+                format!(
+                    "`{}` cannot be qualified after its first use",
+                    self.text(name.name)
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The grammar of expressions, and the making of their nodes.
+
+mod access;
+mod assignment;
+mod builtin_call;
+mod call;
+mod constant;
+mod constructor;
+mod conversion;
+mod operators;
+mod overload;
+mod primary;
+
+use smallvec::SmallVec;
+use tepui_ir::{Precision, Type};
+use tepui_source::Span;
+
+use super::cursor::Parsed;
+use super::{Checker, MAX_NESTING};
+use crate::token::TokenKind;
+use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Traits};
+
+/// A short list of expressions.
+pub(super) type Exprs = SmallVec<[ExprId; 8]>;
+
+/// The operator of a token, and how tightly it binds.
+const fn binary_operator(kind: TokenKind) -> Option<(BinaryOp, u8)> {
+    Some(match kind {
+        TokenKind::PipePipe => (BinaryOp::Or, 1),
+        TokenKind::CaretCaret => (BinaryOp::Xor, 2),
+        TokenKind::AmpAmp => (BinaryOp::And, 3),
+        TokenKind::Pipe => (BinaryOp::BitOr, 4),
+        TokenKind::Caret => (BinaryOp::BitXor, 5),
+        TokenKind::Amp => (BinaryOp::BitAnd, 6),
+        TokenKind::EqualEqual => (BinaryOp::Equal, 7),
+        TokenKind::BangEqual => (BinaryOp::NotEqual, 7),
+        TokenKind::Less => (BinaryOp::Less, 8),
+        TokenKind::Greater => (BinaryOp::Greater, 8),
+        TokenKind::LessEqual => (BinaryOp::LessEqual, 8),
+        TokenKind::GreaterEqual => (BinaryOp::GreaterEqual, 8),
+        TokenKind::ShiftLeft => (BinaryOp::ShiftLeft, 9),
+        TokenKind::ShiftRight => (BinaryOp::ShiftRight, 9),
+        TokenKind::Plus => (BinaryOp::Add, 10),
+        TokenKind::Minus => (BinaryOp::Sub, 10),
+        TokenKind::Star => (BinaryOp::Mul, 11),
+        TokenKind::Slash => (BinaryOp::Div, 11),
+        TokenKind::Percent => (BinaryOp::Mod, 11),
+        _ => return None,
+    })
+}
+
+const fn compound_operator(kind: TokenKind) -> Option<BinaryOp> {
+    Some(match kind {
+        TokenKind::PlusEqual => BinaryOp::Add,
+        TokenKind::MinusEqual => BinaryOp::Sub,
+        TokenKind::StarEqual => BinaryOp::Mul,
+        TokenKind::SlashEqual => BinaryOp::Div,
+        TokenKind::PercentEqual => BinaryOp::Mod,
+        TokenKind::AmpEqual => BinaryOp::BitAnd,
+        TokenKind::PipeEqual => BinaryOp::BitOr,
+        TokenKind::CaretEqual => BinaryOp::BitXor,
+        TokenKind::ShiftLeftEqual => BinaryOp::ShiftLeft,
+        TokenKind::ShiftRightEqual => BinaryOp::ShiftRight,
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<ExprId> {
+        let mut left = self.assignment_expression()?;
+        while self.eat(TokenKind::Comma) {
+            let right = self.assignment_expression()?;
+            left = self.sequence(left, right);
+        }
+        Ok(left)
+    }
+
+    /// An expression without a comma outside parentheses.
+    pub(super) fn assignment_expression(&mut self) -> Parsed<ExprId> {
+        self.nested(1, |this| {
+            let left = this.binary_expression(0)?;
+            if this.eat(TokenKind::Question) {
+                let yes = this.expression()?;
+                this.expect(TokenKind::Colon)?;
+                let no = this.assignment_expression()?;
+                return Ok(this.conditional(left, yes, no));
+            }
+            let op = compound_operator(this.token.kind);
+            if op.is_none() && !this.at(TokenKind::Equal) {
+                return Ok(left);
+            }
+            let operator = this.advance();
+            let right = this.assignment_expression()?;
+            Ok(this.assignment(op, operator, left, right))
+        })
+    }
+
+    /// Takes the operators that bind more tightly than `outer`.
+    fn binary_expression(&mut self, outer: u8) -> Parsed<ExprId> {
+        let mut left = self.unary_expression()?;
+        while let Some((op, binding)) = binary_operator(self.token.kind)
+            && binding > outer
+        {
+            let operator = self.advance();
+            let right = self.nested(1, |this| this.binary_expression(binding))?;
+            left = self.binary(op, operator, left, right);
+        }
+        Ok(left)
+    }
+
+    fn unary_expression(&mut self) -> Parsed<ExprId> {
+        use TokenKind::{Bang, Minus, MinusMinus, Plus, PlusPlus, Tilde};
+        if !matches!(
+            self.token.kind,
+            Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus
+        ) {
+            return self.postfix_expression();
+        }
+        let operator = self.advance();
+        let operand = self.nested(1, Self::unary_expression)?;
+        let span = self.span_from(operator.span);
+        Ok(match operator.kind {
+            PlusPlus | MinusMinus => self.step(operator, operand, span, false),
+            _ => self.unary(operator, operand, span),
+        })
+    }
+
+    fn postfix_expression(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        let mut expr = self.primary_expression()?;
+        loop {
+            expr = match self.token.kind {
+                TokenKind::Dot => self.selection(expr, start)?,
+                TokenKind::LeftBracket => {
+                    self.advance();
+                    let index = self.expression()?;
+                    self.expect(TokenKind::RightBracket)?;
+                    self.index(expr, index, self.span_from(start))
+                }
+                TokenKind::PlusPlus | TokenKind::MinusMinus => {
+                    let operator = self.advance();
+                    self.step(operator, expr, self.span_from(start), true)
+                }
+                TokenKind::LeftParen if self.subroutine_type(expr).is_some() => {
+                    let arguments = self.arguments()?;
+                    self.subroutine_call(expr, &arguments, self.span_from(start))
+                }
+                _ => return Ok(expr),
+            };
+        }
+    }
+
+    /// `(a, b, c)`
+    fn arguments(&mut self) -> Parsed<Exprs> {
+        self.expect(TokenKind::LeftParen)?;
+        let mut arguments = Exprs::new();
+        self.eat_void_list();
+        if !self.at(TokenKind::RightParen) {
+            arguments.push(self.assignment_expression()?);
+            while self.eat(TokenKind::Comma) {
+                arguments.push(self.assignment_expression()?);
+            }
+        }
+        self.expect(TokenKind::RightParen)?;
+        Ok(arguments)
+    }
+
+    /// Skips the `void` of `(void)`.
+    pub(super) fn eat_void_list(&mut self) {
+        if matches!(self.word(), super::Word::Type(Type::VOID))
+            && self.next_kind() == TokenKind::RightParen
+        {
+            self.advance();
+        }
+    }
+
+    #[inline]
+    pub(super) fn type_of(&self, expr: ExprId) -> Type {
+        self.tree[expr].ty
+    }
+
+    /// Adds an expression, with the height, cost and traits that follow from its operands.
+    #[inline]
+    fn operation(&mut self, mut expr: Expr, operands: &[ExprId]) -> ExprId {
+        // Lowering walks down a chain of binary operators in a loop.
+        let mut is_chained = matches!(expr.kind, ExprKind::Binary(..));
+        expr.cost = expr.cost.saturating_add(1);
+        for &operand in operands {
+            let operand = &self.tree[operand];
+            let continues_chain = is_chained && matches!(operand.kind, ExprKind::Binary(..));
+            expr.height = expr
+                .height
+                .max(operand.height + u16::from(!continues_chain));
+            expr.cost = expr.cost.saturating_add(operand.cost);
+            expr.traits |= operand.traits & (Traits::HAS_EFFECTS | Traits::IS_GUARDED);
+            is_chained = false;
+        }
+        if u32::from(expr.height) > MAX_NESTING {
+            self.give_up_on_nesting(expr.span);
+            return ExprId::ERROR;
+        }
+        self.tree.add(expr)
+    }
+
+    /// The highest precision among these.
+    fn highest_precision(&self, operands: &[ExprId]) -> Precision {
+        let precisions = operands
+            .iter()
+            .map(|&operand| self.tree[operand].operand_precision());
+        precisions.max().unwrap_or_default()
+    }
+
+    /// From the start of one expression to the end of another.
+    fn span_between(&self, first: ExprId, last: ExprId) -> Span {
+        self.tree[first].span.to(self.tree[last].span)
+    }
+}

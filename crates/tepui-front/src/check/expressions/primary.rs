@@ -1,0 +1,231 @@
+//! Literals, names and parentheses.
+
+use tepui_ir::{Const, GlobalId, Precision, Qualifier, Stage, Type};
+use tepui_source::Span;
+
+use crate::builtins::BuiltinName;
+use crate::check::Checker;
+use crate::check::cursor::{Parsed, Word};
+use crate::check::report::Role;
+use crate::check::scope::Symbol;
+use crate::check::words::Keyword;
+use crate::language::{Availability, Extension};
+use crate::number::{Float, FloatSuffix, Integer, Number};
+use crate::token::{Token, TokenKind};
+use crate::tree::{Expr, ExprId, ExprKind, Traits, Usage};
+
+impl Checker<'_> {
+    pub(super) fn primary_expression(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        match (self.token.kind, self.word()) {
+            (_, Word::Name | Word::Builtin(_)) => self.name_or_call(),
+            (_, Word::Type(ty)) => self.constructor_call(ty),
+            (TokenKind::Number, _) => Ok(self.number()),
+            (TokenKind::LeftParen, _) => {
+                self.advance();
+                let inner = self.expression()?;
+                self.expect(TokenKind::RightParen)?;
+                self.tree[inner].span = self.span_from(start);
+                Ok(inner)
+            }
+            (_, Word::Keyword(keyword @ (Keyword::True | Keyword::False))) => {
+                self.advance();
+                let value = self.module.constants.bool(keyword == Keyword::True);
+                Ok(self.constant(value, Precision::None, start))
+            }
+            _ => Err(self.expected(format_args!("an expression"))),
+        }
+    }
+
+    fn name_or_call(&mut self) -> Parsed<ExprId> {
+        let symbol = self
+            .scopes
+            .find(self.token.name)
+            .map(|binding| binding.symbol);
+        if let Some(Symbol::Type(ty)) = symbol {
+            return self.constructor_call(ty);
+        }
+        let token = self.advance();
+        let is_called = self.at(TokenKind::LeftParen);
+        let variable = match symbol {
+            None | Some(Symbol::Block) if is_called => return self.call(token),
+            None | Some(Symbol::Block) => return Ok(self.builtin_name(token)),
+            // GLSL 1.10 keeps functions and variables apart.
+            Some(_) if is_called && self.language.version.number == 110 => return self.call(token),
+            Some(symbol) => self.variable(symbol, token.span),
+        };
+        if is_called && self.subroutine_type(variable).is_none() {
+            self.arguments()?;
+            if self.type_of(variable) != Type::ERROR {
+                let message = format!("`{}` is a variable, not a function", self.text(token.name));
+                let declared = self.scopes.find(token.name).map_or(Span::NONE, |b| b.span);
+                self.conflict(token.span, message, declared);
+            }
+            return Ok(ExprId::ERROR);
+        }
+        Ok(variable)
+    }
+
+    pub(in crate::check) fn variable(&mut self, symbol: Symbol, span: Span) -> ExprId {
+        match symbol {
+            Symbol::Local(id) => {
+                let local = &self.tree[id];
+                let (kind, usage) = (ExprKind::Local(id), local.usage);
+                let precision = self.precision_in_use(local.precision);
+                self.add_variable(Expr::leaf(kind, local.ty, precision, span), usage)
+            }
+            Symbol::Global(id) => self.global(id, span),
+            Symbol::Member(block, index) => {
+                let block = self.global(block, span);
+                self.member(block, index, span)
+            }
+            Symbol::Constant(value, precision) => {
+                self.constant(value, self.precision_in_use(precision), span)
+            }
+            Symbol::Type(_) | Symbol::Block | Symbol::Error => ExprId::ERROR,
+        }
+    }
+
+    pub(super) fn global(&mut self, id: GlobalId, span: Span) -> ExprId {
+        self.module.global_mut(id).is_mentioned = true;
+        let global = self.module.global(id);
+        let precision = self.precision_in_use(global.qualifiers.precision);
+        let mut expr = Expr::leaf(ExprKind::Global(id), global.ty, precision, span);
+        if global.qualifiers.flags.contains(Qualifier::VOLATILE) {
+            expr.traits |= Traits::IS_GUARDED;
+        }
+        self.add_variable(expr, self.global_usage[id.index()])
+    }
+
+    #[inline]
+    fn add_variable(&mut self, mut expr: Expr, usage: Usage) -> ExprId {
+        if usage.contains(Usage::IS_LATE_CONSTANT) {
+            expr.traits |= Traits::IS_LATE_CONSTANT;
+        }
+        self.tree.add(expr)
+    }
+
+    /// How a declared precision counts in an operation.
+    #[inline]
+    pub(super) fn precision_in_use(&self, declared: Precision) -> Precision {
+        match declared {
+            Precision::None => self.unqualified_precision,
+            declared => declared,
+        }
+    }
+
+    fn builtin_name(&mut self, token: Token) -> ExprId {
+        let builtin = self.builtin(token.name);
+        if let Some(builtin) = builtin.filter(|builtin| builtin.is_visible(&self.language)) {
+            let what = format_args!("`{}`", builtin.name());
+            (self.language).require(
+                &builtin.availability(&self.language),
+                what,
+                token.span,
+                self.diagnostics,
+            );
+            match builtin {
+                BuiltinName::Variable(variable) => {
+                    let global = self.builtin_variable(variable, token.span);
+                    return global.map_or(ExprId::ERROR, |id| self.global(id, token.span));
+                }
+                BuiltinName::Constant(constant) => {
+                    let value = constant.value(&self.options.limits, &mut self.module.constants);
+                    return self.constant(value, constant.precision(&self.language), token.span);
+                }
+                BuiltinName::Function(_) | BuiltinName::Struct(_) => {}
+            }
+        }
+        if self.language.stage == Stage::Compute && self.text(token.name) == "gl_WorkGroupSize" {
+            return self.workgroup_size(token.span);
+        }
+        if self.scopes.function(token.name).is_some() {
+            let message = format!("`{}` is a function, not a variable", self.text(token.name));
+            return self.invalid(token.span, message);
+        }
+        self.undeclared(token, Role::Variable);
+        ExprId::ERROR
+    }
+
+    fn workgroup_size(&mut self, span: Span) -> ExprId {
+        let Some(sizes) = self.module.modes.workgroup_size else {
+            return self.invalid(
+                span,
+                "`gl_WorkGroupSize` is used before `local_size_x` is declared",
+            );
+        };
+        let precision = if self.language.is_es() {
+            Precision::High
+        } else {
+            Precision::None
+        };
+        let parts = sizes.map(|size| self.constant(size, precision, span));
+        self.construct(Type::U32.with_width(3), &parts, span)
+    }
+
+    #[inline]
+    pub(super) fn constant(&mut self, value: Const, precision: Precision, span: Span) -> ExprId {
+        let ty = self.module.constants.ty(value);
+        (self.tree).add(Expr::leaf(ExprKind::Const(value), ty, precision, span))
+    }
+
+    fn number(&mut self) -> ExprId {
+        let Token { name, span, .. } = self.advance();
+        if let Word::Literal(value) = self.words[name.index()] {
+            return self.constant(value, Precision::None, span);
+        }
+        let value = match Number::parse(self.text(name)) {
+            Ok(Number::Integer(integer)) => self.integer_literal(integer, span),
+            Ok(Number::Float(float)) => self.float_literal(float, span),
+            Err(fault) => return self.invalid(span, fault.to_string()),
+        };
+        self.words[name.index()] = Word::Literal(value);
+        self.constant(value, Precision::None, span)
+    }
+
+    fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {
+        const UNSIGNED: Availability = Availability::since(130, 300);
+        if integer.bits != 32 {
+            self.error(
+                span,
+                format!("{}-bit integers are not supported", integer.bits),
+            );
+        } else if integer.overflows {
+            let message = "this number does not fit in 32 bits";
+            match self.language.at_least(130, 300) {
+                true => self.error(span, message),
+                false => self.warning(span, message),
+            }
+        }
+        if integer.unsigned {
+            self.require(&UNSIGNED, "the suffix `u`", span);
+        }
+        let ty = if integer.unsigned {
+            Type::U32
+        } else {
+            Type::I32
+        };
+        self.module.constants.splat_bits(ty, integer.value)
+    }
+
+    fn float_literal(&mut self, float: Float, span: Span) -> Const {
+        const SINGLE: Availability = Availability::since(120, 300);
+        const DOUBLE: Availability = Availability::desktop(400).or(&[Extension::ArbGpuShaderFp64]);
+        match float.suffix {
+            FloatSuffix::None => {}
+            // Mesa accepts it in GLSL 1.10, and shaders rely on that.
+            FloatSuffix::Single if self.language.version.number == 110 => {
+                self.warning(span, "the suffix `f` needs GLSL 1.20");
+            }
+            FloatSuffix::Single => {
+                self.require(&SINGLE, "the suffix `f`", span);
+            }
+            FloatSuffix::Double => {
+                self.require(&DOUBLE, "the suffix `lf`", span);
+                return self.module.constants.splat(Type::F64, float.value);
+            }
+            FloatSuffix::Half => self.error(span, "16-bit floats are not supported"),
+        }
+        self.module.constants.f32(float.value as f32)
+    }
+}

@@ -1,0 +1,82 @@
+//! What can only be settled or checked once the whole shader has been read.
+
+mod calls;
+mod interface;
+
+use tepui_ir::Stage;
+use tepui_source::Span;
+
+use super::Checker;
+use super::words::TESSELLATION;
+use crate::language::{Availability, Extension};
+
+impl Checker<'_> {
+    /// Reports a stage that the version does not have.
+    pub(super) fn require_stage(&mut self) {
+        use Extension::{ArbComputeShader, ExtGeometryShader, OesGeometryShader};
+        let availability = match self.language.stage {
+            Stage::Vertex | Stage::Fragment => return,
+            Stage::TessControl | Stage::TessEvaluation => TESSELLATION,
+            Stage::Geometry => {
+                Availability::since(150, 320).or(&[ExtGeometryShader, OesGeometryShader])
+            }
+            Stage::Compute => Availability::since(430, 310).or(&[ArbComputeShader]),
+        };
+        let stage = self.language.stage.description();
+        self.require(&availability, format_args!("a {stage} shader"), Span::NONE);
+    }
+
+    /// After a syntax error, what seems to be missing may only have been skipped.
+    pub(super) fn finish(&mut self, is_well_formed: bool) {
+        self.settle_implicit_lengths();
+        self.settle_feedback();
+        self.finish_interface();
+        let needs_all = is_well_formed && !self.options.is_unit;
+        self.follow_calls(needs_all);
+        if needs_all && !self.interface.has_unknown_layout {
+            self.require_stage_layout();
+        }
+    }
+
+    fn require_stage_layout(&mut self) {
+        let (modes, stage) = (&self.module.modes, self.language.stage);
+        let needs = [
+            (
+                Stage::TessControl,
+                modes.output_vertices.is_some(),
+                "`layout(vertices = N) out;`",
+            ),
+            (
+                Stage::TessEvaluation,
+                modes.input_primitive.is_some(),
+                "a domain, such as `layout(triangles) in;`",
+            ),
+            (
+                Stage::Geometry,
+                modes.input_primitive.is_some(),
+                "an input primitive, such as `layout(triangles) in;`",
+            ),
+            (
+                Stage::Geometry,
+                modes.output_primitive.is_some(),
+                "an output primitive, such as `layout(points) out;`",
+            ),
+            (
+                Stage::Geometry,
+                modes.output_vertices.is_some(),
+                "`layout(max_vertices = N) out;`",
+            ),
+            (
+                Stage::Compute,
+                modes.workgroup_size.is_some() || self.language.is_vulkan(),
+                "`layout(local_size_x = N) in;`",
+            ),
+        ];
+        for (_, _, what) in needs.into_iter().filter(|need| need.0 == stage && !need.1) {
+            self.error(
+                Span::NONE,
+                format!("a {} shader needs {what}", stage.description()),
+            );
+        }
+    }
+}

@@ -1,0 +1,365 @@
+//! `layout(...)`: the names in it, and the versions that have each.
+
+use std::mem::discriminant;
+
+use tepui_ir::{BlockPacking, DepthLayout, ImageFormat, LayoutId, Primitive, Spacing, Winding};
+use tepui_source::{Diagnostic, Span, nearest};
+
+use super::Qualification;
+use crate::check::cursor::Parsed;
+use crate::check::words::GPU_SHADER5;
+use crate::check::{Checker, ENHANCED_LAYOUTS};
+use crate::language::Extension::*;
+use crate::language::{Availability, Stages};
+use crate::token::{Token, TokenKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::check) enum LayoutKey {
+    Id(LayoutId),
+    Packing(BlockPacking),
+    RowMajor,
+    ColumnMajor,
+    Format(ImageFormat),
+    PushConstant,
+    ConstantId,
+    Primitive(Primitive),
+    Spacing(Spacing),
+    Winding(Winding),
+    PointMode,
+    Vertices,
+    MaxVertices,
+    Invocations,
+    /// With its axis.
+    LocalSize(u8),
+    LocalSizeId(u8),
+    EarlyFragmentTests,
+    OriginUpperLeft,
+    PixelCenterInteger,
+    Depth(DepthLayout),
+    /// An index into [`BLEND_EQUATIONS`].
+    BlendSupport(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::check) struct LayoutItem {
+    pub key: LayoutKey,
+    /// 0 for a key that takes none.
+    pub value: u32,
+    pub span: Span,
+}
+
+/// The keys whose name no enum of the IR gives.
+const NAMED_KEYS: [(&str, LayoutKey); 17] = [
+    ("row_major", LayoutKey::RowMajor),
+    ("column_major", LayoutKey::ColumnMajor),
+    ("push_constant", LayoutKey::PushConstant),
+    ("constant_id", LayoutKey::ConstantId),
+    ("point_mode", LayoutKey::PointMode),
+    ("vertices", LayoutKey::Vertices),
+    ("max_vertices", LayoutKey::MaxVertices),
+    ("invocations", LayoutKey::Invocations),
+    ("local_size_x", LayoutKey::LocalSize(0)),
+    ("local_size_y", LayoutKey::LocalSize(1)),
+    ("local_size_z", LayoutKey::LocalSize(2)),
+    ("local_size_x_id", LayoutKey::LocalSizeId(0)),
+    ("local_size_y_id", LayoutKey::LocalSizeId(1)),
+    ("local_size_z_id", LayoutKey::LocalSizeId(2)),
+    ("early_fragment_tests", LayoutKey::EarlyFragmentTests),
+    ("origin_upper_left", LayoutKey::OriginUpperLeft),
+    ("pixel_center_integer", LayoutKey::PixelCenterInteger),
+];
+
+const BLEND_PREFIX: &str = "blend_support_";
+const BLEND_EQUATIONS: [&str; 16] = [
+    "multiply",
+    "screen",
+    "overlay",
+    "darken",
+    "lighten",
+    "colordodge",
+    "colorburn",
+    "hardlight",
+    "softlight",
+    "difference",
+    "exclusion",
+    "hsl_hue",
+    "hsl_saturation",
+    "hsl_color",
+    "hsl_luminosity",
+    "all_equations",
+];
+
+impl LayoutKey {
+    fn from_name(name: &str) -> Option<LayoutKey> {
+        let blend_support = || {
+            let equation = name.strip_prefix(BLEND_PREFIX)?;
+            let index = BLEND_EQUATIONS
+                .iter()
+                .position(|&known| known == equation)?;
+            Some(LayoutKey::BlendSupport(index as u8))
+        };
+        (LayoutId::from_name(name).map(LayoutKey::Id))
+            .or_else(|| BlockPacking::from_name(name).map(LayoutKey::Packing))
+            .or_else(|| Some(NAMED_KEYS.iter().find(|row| row.0 == name)?.1))
+            .or_else(|| ImageFormat::from_name(name).map(LayoutKey::Format))
+            .or_else(|| Primitive::from_name(name).map(LayoutKey::Primitive))
+            .or_else(|| Spacing::from_name(name).map(LayoutKey::Spacing))
+            .or_else(|| Winding::from_name(name).map(LayoutKey::Winding))
+            .or_else(|| DepthLayout::from_name(name).map(LayoutKey::Depth))
+            .or_else(blend_support)
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            LayoutKey::Id(id) => id.name(),
+            LayoutKey::Packing(packing) => packing.name(),
+            LayoutKey::Format(format) => format.name(),
+            LayoutKey::Primitive(primitive) => primitive.name(),
+            LayoutKey::Spacing(spacing) => spacing.name(),
+            LayoutKey::Winding(winding) => winding.name(),
+            LayoutKey::Depth(depth) => depth.name(),
+            LayoutKey::BlendSupport(index) => {
+                return [BLEND_PREFIX, blend_equation(index)].concat();
+            }
+            _ => NAMED_KEYS
+                .iter()
+                .find(|row| row.1 == self)
+                .map_or("", |row| row.0),
+        }
+        .to_owned()
+    }
+
+    /// What a `blend_support_` qualifier names.
+    pub fn blend_equation(self) -> Option<&'static str> {
+        match self {
+            LayoutKey::BlendSupport(index) => Some(blend_equation(index)),
+            _ => None,
+        }
+    }
+
+    const fn takes_value(self) -> bool {
+        use LayoutKey::*;
+        matches!(
+            self,
+            Id(_)
+                | ConstantId
+                | Vertices
+                | MaxVertices
+                | Invocations
+                | LocalSize(_)
+                | LocalSizeId(_)
+        )
+    }
+
+    /// Where the name is known. Some declarations ask for more.
+    const fn availability(self) -> Availability {
+        use LayoutId::*;
+        const ALWAYS: Availability = Availability::ALWAYS;
+        const BLOCKS: Availability = Availability::since(140, 300)
+            .or(&[ArbUniformBufferObject, ArbShaderStorageBufferObject]);
+        const IMAGES: Availability = Availability::since(420, 310).or(&[ArbShaderImageLoadStore]);
+        match self {
+            LayoutKey::Id(Location) => ALWAYS,
+            LayoutKey::Id(Index) => Availability::desktop(330)
+                .or(&[ArbExplicitAttribLocation, ArbExplicitUniformLocation]),
+            LayoutKey::Id(Binding) => Availability::since(420, 310).or(&[
+                ArbShadingLanguage420pack,
+                ArbShaderAtomicCounters,
+                ArbShaderStorageBufferObject,
+            ]),
+            LayoutKey::Id(Offset) => {
+                Availability::since(420, 310).or(&[ArbShaderAtomicCounters, ArbEnhancedLayouts])
+            }
+            LayoutKey::Id(Component) => ENHANCED_LAYOUTS,
+            LayoutKey::Id(Align) => ALWAYS,
+            LayoutKey::Id(XfbBuffer | XfbOffset | XfbStride) => {
+                ENHANCED_LAYOUTS.in_stages(Stages::VERTEX_PROCESSING)
+            }
+            LayoutKey::Id(Stream) => Availability::desktop(400)
+                .or(&[ArbGpuShader5])
+                .in_stages(Stages::GEOMETRY),
+            LayoutKey::Id(Set | InputAttachmentIndex) | LayoutKey::PushConstant => {
+                ALWAYS.vulkan_only()
+            }
+            LayoutKey::Packing(BlockPacking::Shared | BlockPacking::Packed) => BLOCKS.opengl_only(),
+            LayoutKey::Packing(BlockPacking::Std430) => ALWAYS,
+            LayoutKey::Packing(_) | LayoutKey::RowMajor | LayoutKey::ColumnMajor => BLOCKS,
+            LayoutKey::Format(format) if is_in_es(format) => IMAGES,
+            LayoutKey::Format(_) => Availability::desktop(420).or(&[ArbShaderImageLoadStore]),
+            LayoutKey::Invocations => {
+                GPU_SHADER5.or(&[ArbGpuShader5, ExtGeometryShader, OesGeometryShader])
+            }
+            LayoutKey::EarlyFragmentTests => IMAGES,
+            LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger => {
+                Availability::desktop(150).or(&[ArbFragmentCoordConventions])
+            }
+            LayoutKey::Depth(_) => Availability::desktop(420).or(&[ArbConservativeDepth]),
+            LayoutKey::BlendSupport(_) => Availability::es(320)
+                .or(&[KhrBlendEquationAdvanced])
+                .opengl_only(),
+            _ => ALWAYS,
+        }
+    }
+
+    /// Whether two keys say something about the same thing.
+    fn is_rival_of(self, other: LayoutKey) -> bool {
+        match self {
+            LayoutKey::Id(_)
+            | LayoutKey::LocalSize(_)
+            | LayoutKey::LocalSizeId(_)
+            | LayoutKey::BlendSupport(_) => self == other,
+            _ => discriminant(&self) == discriminant(&other),
+        }
+    }
+
+    /// Whether any version lets one `layout` give it twice.
+    const fn may_always_repeat(self) -> bool {
+        use LayoutKey::*;
+        matches!(
+            self,
+            Packing(_)
+                | RowMajor
+                | ColumnMajor
+                | Id(LayoutId::Binding | LayoutId::Offset | LayoutId::Stream)
+        )
+    }
+}
+
+const fn blend_equation(index: u8) -> &'static str {
+    BLEND_EQUATIONS[index as usize]
+}
+
+const fn is_in_es(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    matches!(
+        format,
+        Rgba32f
+            | Rgba16f
+            | R32f
+            | Rgba8
+            | Rgba8Snorm
+            | Rgba32i
+            | Rgba16i
+            | Rgba8i
+            | R32i
+            | Rgba32ui
+            | Rgba16ui
+            | Rgba8ui
+            | R32ui
+    )
+}
+
+impl Checker<'_> {
+    /// Parses from the `(` after `layout`.
+    pub(super) fn layout_qualifier(&mut self, all: &mut Qualification) -> Parsed<()> {
+        let first = all.layout.len();
+        self.parenthesised(|this| {
+            loop {
+                if let Some(item) = this.layout_item()? {
+                    this.check_repetition(&all.layout[first..], item);
+                    all.layout.push(item);
+                }
+                if !this.eat(TokenKind::Comma) {
+                    return Ok(());
+                }
+            }
+        })?;
+        Ok(())
+    }
+
+    fn check_repetition(&mut self, earlier: &[LayoutItem], item: LayoutItem) {
+        let is_strict = !self.language.is_vulkan() && !self.language.at_least(440, 310);
+        if is_strict
+            && !item.key.may_always_repeat()
+            && earlier
+                .iter()
+                .rev()
+                .any(|other| other.key.is_rival_of(item.key))
+        {
+            let what = format_args!("overriding with `{}` in one `layout`", item.key.name());
+            self.require(&ENHANCED_LAYOUTS, what, item.span);
+        }
+    }
+
+    /// Gives nothing for an item that has been reported.
+    fn layout_item(&mut self) -> Parsed<Option<LayoutItem>> {
+        if !self.at(TokenKind::Identifier) {
+            return Err(self.expected(format_args!("a layout qualifier")));
+        }
+        let name = self.advance();
+        let key = self.layout_key(name);
+        let value = match self.eat(TokenKind::Equal) {
+            true => Some(self.layout_value()?),
+            false => None,
+        };
+        let span = self.span_from(name.span);
+        let Some(key) = key else {
+            return Ok(None);
+        };
+        if key.takes_value() != value.is_some() {
+            let verb = if key.takes_value() {
+                "needs a"
+            } else {
+                "takes no"
+            };
+            self.error(span, format!("`{}` {verb} value", key.name()));
+        }
+        let value = value.flatten().unwrap_or(u32::from(key.takes_value()));
+        Ok(Some(LayoutItem { key, value, span }))
+    }
+
+    fn layout_key(&mut self, name: Token) -> Option<LayoutKey> {
+        let text = self.module.names.text(name.name);
+        let ignores_case = !self.language.is_es() || self.language.is_vulkan();
+        let lowered = || LayoutKey::from_name(&text.to_ascii_lowercase()).filter(|_| ignores_case);
+        match LayoutKey::from_name(text).or_else(lowered) {
+            Some(LayoutKey::Packing(BlockPacking::Scalar)) => {
+                self.error(name.span, "the layout `scalar` is not supported");
+                None
+            }
+            Some(key) => {
+                let what = format_args!("`{text}`");
+                (self.language).require(&key.availability(), what, name.span, self.diagnostics);
+                Some(key)
+            }
+            None => {
+                let known = (NAMED_KEYS.iter().map(|row| row.0))
+                    .chain(LayoutId::ALL.iter().map(|id| id.name()))
+                    .chain(BlockPacking::ALL.iter().map(|packing| packing.name()))
+                    .chain(Primitive::ALL.iter().map(|primitive| primitive.name()))
+                    .chain(ImageFormat::ALL.iter().map(|format| format.name()));
+                let message = format!("there is no layout qualifier named `{text}`");
+                self.report(
+                    Diagnostic::error(name.span, message).with_suggestion(nearest(text, known)),
+                );
+                self.interface.has_unknown_layout = true;
+                None
+            }
+        }
+    }
+
+    fn layout_value(&mut self) -> Parsed<Option<u32>> {
+        let is_literal = self.at(TokenKind::Number)
+            && matches!(self.next_kind(), TokenKind::Comma | TokenKind::RightParen);
+        let expr = self.assignment_expression()?;
+        let span = self.tree[expr].span;
+        let Some(value) = self.require_integer(expr, "the value of a layout qualifier") else {
+            return Ok(None);
+        };
+        if !(0..=i32::MAX.into()).contains(&value) {
+            self.error(
+                span,
+                format!("a layout qualifier cannot have the value {value}"),
+            );
+            return Ok(None);
+        }
+        if !is_literal && !self.language.allows(&ENHANCED_LAYOUTS) {
+            let reason = ENHANCED_LAYOUTS.why_not(&self.language);
+            self.error_unless_vulkan(
+                span,
+                format!("an expression in a layout qualifier {reason}"),
+            );
+        }
+        Ok(Some(value as u32))
+    }
+}

@@ -1,0 +1,344 @@
+//! Statements.
+
+mod switch;
+
+use tepui_ir::{FunctionId, Stage, Type};
+use tepui_source::Span;
+
+use super::cursor::{Parsed, Word};
+use super::words::Keyword;
+use super::{Checker, PACK_420};
+use crate::token::TokenKind;
+use crate::tree::{ExprId, Latch, Statement, StatementKind};
+
+/// What surrounds the current statement.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Context {
+    pub function: Option<FunctionId>,
+    pub has_return: bool,
+    /// How many `if`s, loops and switches.
+    branches: u32,
+    is_in_loop: bool,
+    /// Whether the innermost loop has a `continue` so far.
+    has_continue: bool,
+    /// The depth of the scope of the innermost switch.
+    switch_scope: Option<usize>,
+}
+
+impl Context {
+    pub fn of(function: FunctionId) -> Context {
+        Context {
+            function: Some(function),
+            ..Context::default()
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// `{ ... }` in the current scope. Recovers from syntax errors inside.
+    pub(super) fn braced_statements(&mut self) -> Parsed<()> {
+        self.expect(TokenKind::LeftBrace)?;
+        while !matches!(self.token.kind, TokenKind::RightBrace | TokenKind::End) {
+            if self.statement().is_err() {
+                self.recover_in_function();
+            }
+        }
+        self.expect(TokenKind::RightBrace)
+    }
+
+    fn recover_in_function(&mut self) {
+        // What is skipped may have held one.
+        self.context.has_return = true;
+        self.recover();
+    }
+
+    pub(super) fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.open();
+        let result = parse(self);
+        self.scopes.close();
+        result
+    }
+
+    fn statement(&mut self) -> Parsed<()> {
+        let start = self.token.span;
+        match (self.token.kind, self.word()) {
+            (TokenKind::LeftBrace, _) => {
+                self.nested(1, |this| this.scoped(Self::braced_statements))
+            }
+            (_, Word::Keyword(Keyword::If)) => self.branching(1, Self::if_statement),
+            (_, Word::Keyword(Keyword::Switch)) => self.branching(1, Self::switch_statement),
+            // A loop may need a block around its body.
+            (_, Word::Keyword(Keyword::For)) => {
+                self.branching(2, |this| this.scoped(Self::for_loop))
+            }
+            (_, Word::Keyword(Keyword::While)) => {
+                self.branching(2, |this| this.scoped(Self::while_loop))
+            }
+            (_, Word::Keyword(Keyword::Do)) => self.branching(2, Self::do_loop),
+            (_, Word::Keyword(Keyword::Return)) => self.return_statement(),
+            (
+                _,
+                Word::Keyword(keyword @ (Keyword::Break | Keyword::Continue | Keyword::Discard)),
+            ) => {
+                self.advance();
+                self.jump(keyword, start);
+                self.expect_semicolon()
+            }
+            (_, Word::Keyword(Keyword::Case | Keyword::Default)) => {
+                self.error(start, "a label must stand directly in a `switch`");
+                self.label().map(|_| ())
+            }
+            _ => self.simple_statement(),
+        }
+    }
+
+    /// A declaration, an expression or nothing, and its `;`.
+    fn simple_statement(&mut self) -> Parsed<()> {
+        if self.eat(TokenKind::Semicolon) {
+            return Ok(());
+        }
+        if self.starts_declaration() {
+            return self.declaration();
+        }
+        let start = self.token.span;
+        let expr = self.expression()?;
+        self.add_statement(StatementKind::Expression(expr), start);
+        self.expect_semicolon()
+    }
+
+    fn starts_declaration(&mut self) -> bool {
+        match self.word() {
+            Word::Qualifier(_) | Word::Keyword(Keyword::Struct | Keyword::Precision) => true,
+            Word::Type(_) | Word::Name | Word::Builtin(_) => match self.next_kind() {
+                TokenKind::Identifier => true,
+                TokenKind::Semicolon => self.named_type().is_some(),
+                TokenKind::LeftBracket => {
+                    self.named_type().is_some() && !self.is_array_constructor()
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    /// Whether a `(` follows the dimensions after the current token.
+    fn is_array_constructor(&self) -> bool {
+        let mut depth = 0;
+        for token in self.lookahead() {
+            match token.kind {
+                TokenKind::LeftBracket => depth += 1,
+                TokenKind::RightBracket if depth > 0 => depth -= 1,
+                kind if depth == 0 || kind == TokenKind::Semicolon => {
+                    return kind == TokenKind::LeftParen;
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Gives its index.
+    pub(super) fn add_statement(&mut self, kind: StatementKind, span: Span) -> usize {
+        let location = span.start;
+        self.tree.statements.push(Statement { kind, location });
+        self.tree.statements.len() - 1
+    }
+
+    /// Adds a statement whose kind is set once those that it holds have been added.
+    fn reserve_statement(&mut self, span: Span) -> usize {
+        self.add_statement(StatementKind::Break, span)
+    }
+
+    fn next_statement(&self) -> u32 {
+        self.tree.statements.len() as u32
+    }
+
+    fn branching(
+        &mut self,
+        levels: u32,
+        parse: impl FnOnce(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
+        self.context.branches += 1;
+        let result = self.nested(levels, parse);
+        self.context.branches -= 1;
+        result
+    }
+
+    /// The body of an `if` or a loop, whose braces open no further scope.
+    fn body(&mut self) -> Parsed<()> {
+        match self.token.kind {
+            TokenKind::LeftBrace => self.braced_statements(),
+            _ => self.statement(),
+        }
+    }
+
+    /// `(condition)`
+    fn parenthesised_condition(&mut self) -> Parsed<ExprId> {
+        let condition = self.parenthesised(Self::expression)?;
+        Ok(self.condition(condition.unwrap_or(ExprId::ERROR)))
+    }
+
+    fn if_statement(&mut self) -> Parsed<()> {
+        let start = self.advance().span;
+        let condition = self.parenthesised_condition()?;
+        let index = self.reserve_statement(start);
+        self.scoped(Self::body)?;
+        let otherwise = self.next_statement();
+        if self.eat_keyword(Keyword::Else) {
+            self.scoped(Self::body)?;
+        }
+        let end = self.next_statement();
+        self.tree.statements[index].kind = StatementKind::If {
+            condition,
+            otherwise,
+            end,
+        };
+        Ok(())
+    }
+
+    fn for_loop(&mut self) -> Parsed<()> {
+        let start = self.advance().span;
+        let header = self.parenthesised(|this| {
+            this.simple_statement()?;
+            let index = this.reserve_statement(start);
+            if !this.at(TokenKind::Semicolon) {
+                this.loop_condition()?;
+            }
+            this.expect(TokenKind::Semicolon)?;
+            match this.at(TokenKind::RightParen) {
+                true => Ok((index, Latch::None)),
+                false => Ok((index, Latch::Step(this.expression()?))),
+            }
+        })?;
+        let (index, latch) = header.unwrap_or_else(|| (self.reserve_statement(start), Latch::None));
+        self.loop_body(index, |this| this.body().map(|()| latch))
+    }
+
+    fn while_loop(&mut self) -> Parsed<()> {
+        let start = self.advance().span;
+        let index = self.reserve_statement(start);
+        self.parenthesised(Self::loop_condition)?;
+        self.loop_body(index, |this| this.body().map(|()| Latch::None))
+    }
+
+    fn do_loop(&mut self) -> Parsed<()> {
+        let start = self.advance().span;
+        let index = self.reserve_statement(start);
+        self.loop_body(index, |this| {
+            this.scoped(Self::body)?;
+            if !this.eat_keyword(Keyword::While) {
+                return Err(this.expected(format_args!("`while`")));
+            }
+            let condition = this.parenthesised_condition()?;
+            this.expect_semicolon()?;
+            Ok(Latch::Test(condition))
+        })
+    }
+
+    /// An expression, or the declaration of a `bool` with its initialiser.
+    fn loop_condition(&mut self) -> Parsed<()> {
+        let start = self.token.span;
+        let condition = match self.starts_declaration() {
+            true => self.condition_variable()?,
+            false => self.expression()?,
+        };
+        let condition = self.condition(condition);
+        self.add_statement(StatementKind::BreakUnless(condition), start);
+        Ok(())
+    }
+
+    fn loop_body(
+        &mut self,
+        index: usize,
+        parse: impl FnOnce(&mut Self) -> Parsed<Latch>,
+    ) -> Parsed<()> {
+        let (outer, body) = (self.context, self.next_statement());
+        (self.context.is_in_loop, self.context.has_continue) = (true, false);
+        let latch = parse(self);
+        let has_continue = self.context.has_continue;
+        (self.context.is_in_loop, self.context.has_continue) =
+            (outer.is_in_loop, outer.has_continue);
+        self.tree.statements[index].kind = StatementKind::Loop {
+            body,
+            end: self.next_statement(),
+            latch: latch?,
+            has_continue,
+        };
+        Ok(())
+    }
+
+    fn jump(&mut self, keyword: Keyword, span: Span) {
+        let context = &mut self.context;
+        let (kind, is_allowed, rule) = match keyword {
+            Keyword::Break => (
+                StatementKind::Break,
+                context.is_in_loop || context.switch_scope.is_some(),
+                "`break` must be inside a loop or a `switch`",
+            ),
+            Keyword::Continue => {
+                context.has_continue = true;
+                (
+                    StatementKind::Continue,
+                    context.is_in_loop,
+                    "`continue` must be inside a loop",
+                )
+            }
+            _ => (
+                StatementKind::Discard,
+                self.language.stage == Stage::Fragment,
+                "`discard` is only available in a fragment shader",
+            ),
+        };
+        if !is_allowed {
+            self.error(span, rule);
+        }
+        self.add_statement(kind, span);
+    }
+
+    fn return_statement(&mut self) -> Parsed<()> {
+        let start = self.advance().span;
+        self.context.has_return = true;
+        let result =
+            (self.context.function).map_or(Type::ERROR, |id| self.module.function(id).result);
+        let value = if self.at(TokenKind::Semicolon) {
+            if !matches!(result, Type::VOID | Type::ERROR) {
+                self.error(
+                    start,
+                    format!("this function must return `{}`", self.spell(result)),
+                );
+            }
+            None
+        } else {
+            let value = self.expression()?;
+            Some(self.returned_value(value, result))
+        };
+        self.add_statement(StatementKind::Return(value), start);
+        self.expect_semicolon()
+    }
+
+    fn returned_value(&mut self, value: ExprId, result: Type) -> ExprId {
+        let span = self.tree[value].span;
+        if result == Type::VOID {
+            return self.invalid(span, "a `void` function cannot return a value");
+        }
+        let converted = self.coerce(value, result, "the returned value");
+        if converted != value && converted != ExprId::ERROR && !self.language.allows(&PACK_420) {
+            let message = format!(
+                "converting a returned value {}",
+                PACK_420.why_not(&self.language)
+            );
+            self.error_unless_vulkan(span, message);
+        }
+        converted
+    }
+
+    pub(super) fn is_directly_in_switch(&self) -> bool {
+        self.context.switch_scope == Some(self.scopes.depth())
+    }
+
+    pub(super) fn is_on_every_path_of_main(&self) -> bool {
+        self.context.function == self.module.entry
+            && self.context.branches == 0
+            && !self.context.has_return
+    }
+}
