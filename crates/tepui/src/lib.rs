@@ -25,6 +25,8 @@ mod compilation;
 mod compiler;
 mod options;
 mod program;
+#[cfg(feature = "cli")]
+pub mod run;
 mod source;
 mod target;
 

@@ -96,6 +96,25 @@ impl Compiler {
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Program {
+        let write = |pipeline: &mut Pipeline<'_>, module: Module| {
+            Some((Stage::from_ir(module.stage), pipeline.output(module)?))
+        };
+        let (stages, diagnostics, includes) = self.link_then(sources, options, includer, write);
+        Program {
+            stages,
+            diagnostics,
+            includes,
+        }
+    }
+
+    /// Links, and then gives each stage to `finish`. The result is as [`Pipeline::finish`]'s.
+    pub(crate) fn link_then<T>(
+        &mut self,
+        sources: &[Source<'_>],
+        options: &Options,
+        includer: &mut dyn Includer,
+        finish: impl Fn(&mut Pipeline<'_>, Module) -> Option<T>,
+    ) -> (Option<Vec<T>>, Vec<Diagnostic>, Vec<String>) {
         let texts: Vec<Option<Arc<str>>> = (sources.iter())
             .map(|source| source.is_shader_test().then(|| decode(source.bytes)))
             .collect();
@@ -116,18 +135,16 @@ impl Compiler {
                 None => linking.add_unit(source),
             }
         }
-        let stages = linking.link();
+        let stages = linking.link().and_then(|stages| {
+            let finish = |module| finish(&mut linking.pipeline, module);
+            stages.into_iter().map(finish).collect()
+        });
         let name = if sources.len() == 1 {
             first.name
         } else {
             "tepui"
         };
-        let (stages, diagnostics, includes) = linking.pipeline.finish(stages, name);
-        Program {
-            stages,
-            diagnostics,
-            includes,
-        }
+        linking.pipeline.finish(stages, name)
     }
 }
 
@@ -173,7 +190,7 @@ impl<'a> Linking<'a> {
         }
     }
 
-    fn link(&mut self) -> Option<Vec<(Stage, Output)>> {
+    fn link(&mut self) -> Option<Vec<Module>> {
         let options = self.pipeline.options;
         if self.pipeline.diagnostics.has_errors() {
             return None;
@@ -198,9 +215,7 @@ impl<'a> Linking<'a> {
                 tepui_link::assign_bindings(&mut stages);
             }
         }
-        let write =
-            |module: Module| Some((Stage::from_ir(module.stage), self.pipeline.output(module)?));
-        stages.into_iter().map(write).collect()
+        Some(stages)
     }
 
     fn error(&mut self, message: String) {

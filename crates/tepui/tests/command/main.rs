@@ -5,6 +5,7 @@ mod files;
 mod flags;
 mod messages;
 mod preprocessor;
+mod running;
 mod writing;
 
 use std::fs;

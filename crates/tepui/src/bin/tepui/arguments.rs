@@ -9,16 +9,25 @@ use tepui::{Emit, OptionError, ResourceKind, Stage, TargetEnv, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
+use crate::run;
 
 type Result<T> = std::result::Result<T, OptionError>;
 
 pub enum Request {
     Compile(Box<Call>),
+    Run(Box<run::RunCall>),
     Print(String),
 }
 
 pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
     let arguments = expand_response_files(arguments)?;
+    match arguments.split_first() {
+        Some((command, rest)) if command == "run" => run::parse(rest),
+        _ => parse_compilation(arguments),
+    }
+}
+
+pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
     refuse_other_commands(&arguments)?;
     let mut parser = Parser {
         rest: arguments.into_iter(),
@@ -297,8 +306,7 @@ fn unknown_flag(flag: &str) -> OptionError {
 
 /// With these, the other arguments would mean something else.
 fn refuse_other_commands(arguments: &[OsString]) -> Result<()> {
-    if let Some(command @ ("stats" | "report" | "run")) = arguments.first().and_then(|a| a.to_str())
-    {
+    if let Some(command @ ("stats" | "report")) = arguments.first().and_then(|a| a.to_str()) {
         return Err(OptionError::Unsupported(format!("`tepui {command}`")));
     }
     match arguments.iter().find(|&flag| flag == "-V" || flag == "-G") {

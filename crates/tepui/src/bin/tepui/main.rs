@@ -12,6 +12,7 @@ mod input;
 mod job;
 mod link_job;
 mod output;
+mod run;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -27,11 +28,14 @@ pub enum Status {
     /// A shader is wrong, something is not supported, or an output cannot be written.
     Failure = 1,
     WrongCall = 2,
+    /// `tepui run` met something that it cannot execute.
+    Skipped = 77,
 }
 
 fn main() -> ExitCode {
     let status = match arguments::parse(std::env::args_os().skip(1)) {
         Ok(Request::Compile(call)) => batch::run(&call),
+        Ok(Request::Run(call)) => run::run(&call),
         Ok(Request::Print(text)) => print(text.as_bytes()),
         Err(error) => {
             eprint(&command_error(&error));

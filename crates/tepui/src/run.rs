@@ -1,0 +1,60 @@
+//! Executes a `.shader_test` on the CPU. It comes with the `cli` feature.
+
+use tepui_ir::Module;
+use tepui_run::executor::IrBackend;
+pub use tepui_run::{Failure, Picture, Report, Verdict};
+use tepui_source::decode;
+use tepui_source::shader_test::ShaderTest;
+
+use crate::compiler::Pipeline;
+use crate::{Compiler, Diagnostic, Emit, Includer, Options, Severity, Source, TargetEnv};
+
+/// The outcome of running a test.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Execution {
+    /// What compiling and linking had to say. A test may expect errors.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How the test ended.
+    pub report: Report,
+}
+
+impl Compiler {
+    /// Links the shaders of a `.shader_test` by OpenGL's rules, optimises them as `options` say,
+    /// and carries out its `[test]` section on their IR.
+    pub fn run(
+        &mut self,
+        test: Source<'_>,
+        options: &Options,
+        includer: &mut dyn Includer,
+        wants_picture: bool,
+    ) -> Execution {
+        let mut options = options.clone();
+        (options.emit, options.target_env) = (Emit::Ir, TargetEnv::OpenGl);
+        let optimise = |_: &mut Pipeline<'_>, mut module: Module| {
+            tepui_opt::optimise(&mut module, &options.for_optimiser());
+            Some(module)
+        };
+        let (stages, diagnostics, _) = self.link_then(&[test], &options, includer, optimise);
+        let unsupported = diagnostics.iter().find(|found| {
+            found.severity == Severity::Error && found.message.contains("not supported")
+        });
+        let report = match unsupported {
+            Some(error) => Report {
+                verdict: Verdict::Skip(error.message.clone()),
+                failures: Vec::new(),
+                picture: None,
+            },
+            None => {
+                let text = decode(test.bytes);
+                let (test, backend) = (ShaderTest::parse(&text), IrBackend::default());
+                tepui_run::run(&test, stages.as_deref(), &backend, wants_picture)
+            }
+        };
+        Execution {
+            diagnostics,
+            report,
+        }
+    }
+}

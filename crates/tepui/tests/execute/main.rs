@@ -1,0 +1,59 @@
+//! Executes every `.shader_test` under this folder: unoptimised, optimised, and with each pass off.
+
+use std::fs;
+use std::path::Path;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use tepui::run::Verdict;
+use tepui::{Compiler, Options, Source};
+use tepui_front::preprocess::NoIncludes;
+use tepui_opt::Pass;
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/execute");
+    let list = |folder: &Path| {
+        fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
+    let folders = list(&root).filter(|path| path.is_dir());
+    let mut files: Vec<_> = folders.flat_map(|folder| list(&folder)).collect();
+    files.sort();
+    let trials = files.into_iter().map(|path| {
+        let name = path.strip_prefix(&root).unwrap().with_extension("");
+        Trial::test(name.display().to_string(), move || check(&path))
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+}
+
+fn settings() -> Vec<(String, Options)> {
+    let mut unoptimised = Options::default();
+    unoptimised.optimise = false;
+    let mut all = vec![
+        ("-O0".into(), unoptimised),
+        ("-O".into(), Options::default()),
+    ];
+    for pass in Pass::ALL {
+        let mut options = Options::default();
+        options.disable_pass(pass.name()).unwrap();
+        all.push((format!("--disable-pass={}", pass.name()), options));
+    }
+    all
+}
+
+fn check(path: &Path) -> Result<(), Failed> {
+    let (name, bytes) = (path.display().to_string(), fs::read(path)?);
+    for (flag, options) in settings() {
+        let test = Source::new(&name, &bytes);
+        let execution = Compiler::new().run(test, &options, &mut NoIncludes, false);
+        if execution.report.verdict != Verdict::Pass {
+            let errors: String = execution
+                .diagnostics
+                .iter()
+                .map(|it| it.to_string())
+                .collect();
+            return Err(format!("with {flag}: {:#?}\n{errors}", execution.report).into());
+        }
+    }
+    Ok(())
+}
