@@ -189,7 +189,7 @@ fn copy_in_order(out: &mut Folder, target: Value, source: Value) {
 }
 
 /// Emits `for (i = 0; i < limit; i++) body(i)`, as a loop that is not to be unrolled.
-fn count_up_to(out: &mut Folder, limit: Value, body: impl FnOnce(&mut Folder, Value)) {
+pub(super) fn count_up_to(out: &mut Folder, limit: Value, body: impl FnOnce(&mut Folder, Value)) {
     let ty = out.ty(limit);
     let [zero, one] = [0.0, 1.0].map(|number| out.raw.splat_number(ty, number));
     let mode = std::mem::take(&mut out.raw.mode);

@@ -1,14 +1,31 @@
 //! Lowerings that more than one target needs. Each does nothing, quickly, where it is not needed.
 
 pub(crate) mod aggregates;
+mod alu;
 mod calls;
+mod composites;
+mod continues;
+mod entry;
 mod exits;
+mod indices;
+mod math;
+mod registers;
+mod subroutines;
+mod switches;
 
 pub use aggregates::split_aggregate_accesses;
+pub use alu::{AluPicker, expand_alu};
 pub use calls::inline_calls;
+pub use composites::expand_composites;
+pub use continues::continue_only_at_end;
+pub use entry::single_entry_and_exit;
 pub use exits::{ExitRules, single_level_exits};
+pub use indices::{IndexPicker, Variable, expand_indices};
+pub use registers::{OutputUse, RegisterTarget, for_registers};
+pub use subroutines::{Subroutines, subroutines_to_switches};
+pub use switches::switches_to_ifs;
 
-use tepui_ir::{Body, Module};
+use tepui_ir::{Body, Inst, Module, Value};
 
 /// Gives each function the body that `lower` makes of it, if it makes one.
 pub fn for_each_body(
@@ -26,4 +43,10 @@ pub fn for_each_body(
     if is_changed {
         crate::pipeline::verify(module);
     }
+}
+
+/// The first instruction, parameter or result that passes a test. It may stand in no region.
+fn find_inst(body: &Body, mut test: impl FnMut(&Inst) -> bool) -> Option<&Inst> {
+    let mut insts = (0..body.value_count()).map(|index| body.inst(Value::local(index)));
+    insts.find(|inst| test(inst))
 }

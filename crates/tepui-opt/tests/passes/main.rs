@@ -85,6 +85,16 @@ fn run(module: &mut Module, steps: &str) -> Options {
             "lower-calls" => {
                 lower::inline_calls(module, |_, function| function.params.len() == 1).unwrap()
             }
+            "lower-composites" => drop(lower::expand_composites(module, PassSet::ALL).unwrap()),
+            "lower-switches" => lower::switches_to_ifs(module, PassSet::ALL),
+            "lower-continues" => drop(lower::continue_only_at_end(module)),
+            "lower-entry" => lower::single_entry_and_exit(module, |_| true),
+            "lower-indices" => drop(lower::expand_indices(
+                module,
+                PassSet::ALL,
+                &|_, _, _, _| true,
+            )),
+            "lower-subroutines" => drop(lower::subroutines_to_switches(module)),
             _ => panic!("unknown step `{lowering}`"),
         }
     }
