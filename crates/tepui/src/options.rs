@@ -175,8 +175,19 @@ impl Options {
     }
 
     /// Sets the limit that a `gl_Max` constant tells, by a name such as `MaxDrawBuffers`.
-    pub fn set_limit(&mut self, _name: &str, _value: i32) -> Result<(), OptionError> {
-        Err(OptionError::Unsupported("setting a limit".into()))
+    pub fn set_limit(&mut self, name: &str, value: i32) -> Result<(), OptionError> {
+        let invalid = || OptionError::Invalid(format!("`{name}` is not the name of a limit"));
+        self.limits
+            .push((Limit::from_name(name).ok_or_else(invalid)?, value));
+        Ok(())
+    }
+
+    /// The name of each limit, and its value with these options.
+    pub fn limit_values(&self) -> impl Iterator<Item = (&'static str, i32)> + use<> {
+        let limits = self.limits();
+        Limit::ALL
+            .iter()
+            .map(move |&limit| (limit.name(), limits.get(limit)))
     }
 
     /// Adds `base` to the bindings of one kind of resource, in one stage or in all.

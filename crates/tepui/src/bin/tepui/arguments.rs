@@ -239,7 +239,8 @@ impl Parser {
         let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
         options.target_env = switches.target_env.or(implied).unwrap_or_default();
         if switches.show_limits {
-            return Err(OptionError::Unsupported("`--show-limits`".into()));
+            let line = |(name, value)| format!("{name} {value}\n");
+            return Ok(Request::Print(options.limit_values().map(line).collect()));
         }
         if switches.preserve_bindings && options.strip {
             return Err(invalid(
