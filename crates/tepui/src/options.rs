@@ -48,7 +48,7 @@ pub enum ResourceKind {
     UniformBuffer,
     /// A `buffer` block.
     StorageBuffer,
-    /// A texture, with or without a sampler of its own.
+    /// A separate texture, or a subpass input. As with glslc, no base moves a `sampler2D`.
     Texture,
     /// A sampler without a texture.
     Sampler,

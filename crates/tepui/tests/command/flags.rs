@@ -7,7 +7,7 @@ const INTERFACE: &str = "#version 450
     layout(location = 3) in vec4 unused_input;
     layout(binding = 5) uniform sampler2D unused_texture;
     layout(location = 0) out vec4 color;
-    void main() { float half_lit = 0.25; color = vec4(half_lit + half_lit); }";
+    void main() { for (int i = 0; i < 4; i++) color[i] = 0.5; }";
 
 #[test]
 fn the_environment_gives_the_spirv_version() {
@@ -53,8 +53,10 @@ fn locations_and_bindings_can_be_assigned() {
     let shader = "#version 450
         in vec2 first; in vec2 second; out vec4 color;
         layout(binding = 0) uniform sampler2D fixed_map;
-        uniform sampler2D free_map;
-        void main() { color = texture(fixed_map, first) + texture(free_map, second); }";
+        uniform texture2D free_map;
+        layout(binding = 20) uniform sampler nearest;
+        void main() { color = texture(fixed_map, first)
+            + texture(sampler2D(free_map, nearest), second); }";
     let folder = Folder::with(&[("x.frag", shader)]);
     folder.fails("-fauto-bind-uniforms x.frag", 1, "location");
     folder.fails("-fauto-map-locations x.frag", 1, "binding");
@@ -69,8 +71,8 @@ fn locations_and_bindings_can_be_assigned() {
         assert_has(&assembly, part);
     }
     let based = |stage| folder.assembly(&format!("-ftexture-binding-base {stage} 10 {both}"));
-    assert_has(&based(""), "free_map Binding 11");
-    assert_has(&based("frag"), "free_map Binding 11");
+    assert_has(&based(""), "free_map Binding 10");
+    assert_has(&based("frag"), "free_map Binding 10");
     assert_has(&based("vertex"), "free_map Binding 1 ");
 }
 
