@@ -24,6 +24,14 @@ pub(crate) struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// "`x` {here} here, but {there} in the vertex shader"
     pub fn difference(self, here: &str, there: &str) -> Diagnostic {
+        // A built-in that the source only uses has no place to point at.
+        if self.here.span.is_none() && !self.there.span.is_none() {
+            let swapped = Pair {
+                here: self.there,
+                there: self.here,
+            };
+            return swapped.difference(there, here);
+        }
         let place = match self.is_within_stage() {
             true => "another unit".to_owned(),
             false => the_shader(self.there.module),

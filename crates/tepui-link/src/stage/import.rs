@@ -7,7 +7,7 @@ use tepui_ir::{
 };
 use tepui_source::{Diagnostics, Name};
 
-use super::lengths;
+use super::{lengths, modes};
 
 /// A stage as its units are added, with what finds a declaration again.
 pub(super) struct Merged {
@@ -59,6 +59,7 @@ impl Merged {
 
     pub fn finish(mut self) -> Module {
         lengths::retype_accesses(&mut self.module);
+        modes::unite_strides(&mut self.module);
         self.module
     }
 }

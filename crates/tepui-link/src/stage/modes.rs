@@ -2,7 +2,10 @@
 
 use std::fmt::Display;
 
-use tepui_ir::{DepthLayout, Module, Primitive, Spacing, Stage, Winding};
+use rustc_hash::FxHashMap;
+use tepui_ir::{
+    AddressSpace, Api, DepthLayout, LayoutId, Module, Primitive, Spacing, Stage, Winding,
+};
 use tepui_source::{Diagnostics, Span};
 
 use super::import::Import;
@@ -98,6 +101,45 @@ impl Import<'_> {
     }
 }
 
+/// Each unit has given its captured outputs the stride that its own need. The greatest serves all.
+pub(super) fn unite_strides(module: &mut Module) {
+    use LayoutId::{XfbBuffer, XfbStride};
+    let Module {
+        globals,
+        types,
+        modes,
+        ..
+    } = module;
+    let captured = globals
+        .iter_mut()
+        .filter(|global| global.space == AddressSpace::Output);
+    let captured: Vec<_> = captured
+        .filter_map(|global| {
+            Some((
+                global.qualifiers.get(XfbBuffer)?,
+                global.qualifiers.get(XfbStride)?,
+                global,
+            ))
+        })
+        .collect();
+    let mut strides: FxHashMap<u32, u32> = FxHashMap::default();
+    for &(buffer, stride, _) in &captured {
+        let known = strides.entry(buffer).or_default();
+        *known = stride.max(*known);
+    }
+    strides.extend(modes.xfb_strides.iter().copied());
+    for (buffer, _, global) in captured {
+        global.qualifiers.resolve(XfbStride, strides[&buffer]);
+        let block = types.innermost(global.ty);
+        for index in 0..types.as_struct(block).map_or(0, |one| one.members.len()) {
+            let member = types.member_qualifiers_mut(block, index);
+            if let Some(member) = member.filter(|member| member.get(XfbStride).is_some()) {
+                member.resolve(XfbStride, strides[&buffer]);
+            }
+        }
+    }
+}
+
 /// Whether some unit has declared each mode that the stage cannot do without.
 pub(super) fn is_complete(module: &Module, diagnostics: &mut Diagnostics) -> bool {
     let modes = &module.modes;
@@ -121,7 +163,7 @@ pub(super) fn is_complete(module: &Module, diagnostics: &mut Diagnostics) -> boo
             ),
         ],
         Stage::Compute => &[(
-            modes.workgroup_size.is_some(),
+            modes.workgroup_size.is_some() || module.api == Api::Vulkan,
             "its workgroup size",
             "layout(local_size_x = 64) in;",
         )],

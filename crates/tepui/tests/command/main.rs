@@ -3,6 +3,7 @@
 mod dependencies;
 mod files;
 mod flags;
+mod linking;
 mod messages;
 mod preprocessor;
 mod running;

@@ -293,6 +293,11 @@ impl Checker<'_> {
             return;
         };
         if qualification.is_const && self.declares_constant(declarator, initialiser, precision) {
+            if let Some(value) = global.initialiser.filter(|_| self.options.is_unit) {
+                let Declarator { name, span, .. } = declarator;
+                let constant = tepui_ir::NamedConstant { name, span, value };
+                self.module.named_constants.push(constant);
+            }
             return;
         }
         let is_late = global.initialiser.is_none() && initialiser != ExprId::ERROR;

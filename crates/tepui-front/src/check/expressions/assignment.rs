@@ -167,6 +167,7 @@ impl Checker<'_> {
     /// `outer` is the expression around the variable, or else the variable.
     fn try_write_global(&mut self, id: GlobalId, outer: ExprId) -> Result<(), (String, Span)> {
         self.global_usage[id.index()] |= Usage::IS_WRITTEN;
+        self.module.global_mut(id).is_written = true;
         let global = self.module.global(id);
         let fault = match global.space {
             AddressSpace::Input => "which is an input",

@@ -1,0 +1,77 @@
+//! `--link`, and `.shader_test` input.
+
+use super::*;
+
+const VERTEX: &str = "#version 450\nlayout(location = 0) out vec2 uv;\nvoid main() {}\n";
+const FRAGMENT: &str = "#version 450\n#include \"uv.h\"\nvoid main() {}\n";
+
+fn program(input: &str) -> Folder {
+    Folder::with(&[
+        ("a.vert", VERTEX),
+        ("sub/a.frag", FRAGMENT),
+        ("sub/uv.h", input),
+    ])
+}
+
+#[test]
+fn a_program_is_a_folder_of_stages() {
+    let folder = program("layout(location = 0) in vec2 uv;\n");
+    folder.output("--link a.vert sub/a.frag -o out -MD");
+    assert_eq!(Folder(folder.0.join("out")).listing(), "frag.spv vert.spv");
+    assert_eq!(folder.text("out.d"), "out: a.vert sub/a.frag sub/uv.h\n");
+    assert_has(
+        &folder.assembly("--link a.vert sub/a.frag"),
+        "OpEntryPoint Fragment",
+    );
+}
+
+#[test]
+fn a_link_error_shows_both_files_and_writes_nothing() {
+    let folder = program("layout(location = 0) in vec3 uv;\n");
+    let call = "--link a.vert sub/a.frag -o out";
+    folder.fails(
+        call,
+        1,
+        "sub/uv.h:1:30: error: `uv` has the type `vec3` here",
+    );
+    folder.fails(call, 1, "a.vert:2:31");
+    assert_eq!(folder.listing(), "a.vert sub");
+}
+
+#[test]
+fn flags_that_do_not_fit_a_program_are_refused() {
+    let folder = program("");
+    folder.fails("--link a.vert", 2, "needs `-o FOLDER`");
+    folder.fails("--link -E a.vert", 2, "take single shaders");
+    folder.fails("--separable a.vert", 2, "need `--link`");
+    folder.write("vert.ir", VERTEX);
+    let call = "--link -fshader-stage=vert vert.ir --emit=ir -o .";
+    folder.fails(call, 2, "both an input and an output");
+}
+
+#[test]
+fn captured_varyings_must_be_outputs() {
+    let folder = program("");
+    folder.output("--link -fsyntax-only --xfb-varyings=uv,gl_Position a.vert");
+    folder.fails(
+        "--link -fsyntax-only --xfb-varyings=UV a.vert",
+        1,
+        "did you mean `uv`?",
+    );
+}
+
+#[test]
+fn a_shader_test_is_for_opengl_and_keeps_its_other_sections() {
+    let folder = Folder::with(&[]);
+    let start = b"# caf\xe9\r\n[require]\r\nGLSL >= 1.30\r\n".as_slice();
+    let shaders =
+        b"[vertex shader passthrough]\n[fragment shader]\nvoid f();\nvoid main() { f(); }\n\
+        [fragment shader]\nvoid f() { gl_FragColor = vec4(1u); }\n";
+    let end = b"[test]\ndraw rect -1 -1 2 2".as_slice();
+    folder.write("x.shader_test", [start, shaders, end].concat());
+    let written = folder.output("--emit=glsl x.shader_test");
+    assert!(written.starts_with(start) && written.ends_with(end));
+    let text = String::from_utf8_lossy(&written);
+    assert_has(&text, "[vertex shader]\n#version 130\n");
+    assert_eq!(text.matches("[fragment shader]").count(), 1);
+}
