@@ -104,7 +104,7 @@ pub enum ExprKind {
     Call(u32),
     /// Vulkan's `sampler2D(texture, sampler)`.
     Combine(ExprId, ExprId),
-    /// Of the runtime array that ends a storage block.
+    /// Of the runtime array that ends a storage block, or of an array whose length is settled late.
     ArrayLength(ExprId),
 }
 
@@ -118,8 +118,8 @@ bitflags::bitflags! {
         const IS_GUARDED = 1 << 1;
         /// It names a part of a `writeonly` buffer.
         const IS_WRITE_ONLY = 1 << 2;
-        /// It depends on specialisation constants alone, but in a way that a driver cannot
-        /// evaluate while it specialises.
+        /// The language counts it as a constant expression, but it is computed as the shader runs.
+        /// Most such depend on specialisation constants in a way that a driver cannot evaluate.
         const IS_LATE_CONSTANT = 1 << 3;
     }
 }
@@ -271,6 +271,8 @@ bitflags::bitflags! {
         const IS_INDEXED = 1 << 3;
         /// It is declared directly in a `switch`, so that later cases see it.
         const SPANS_CASES = 1 << 4;
+        /// `length()` gives the length that its indices settle, which linking then may not change.
+        const IS_MEASURED = 1 << 5;
     }
 }
 

@@ -59,6 +59,10 @@ impl Checker<'_> {
 
     #[cold]
     fn obey_directives(&mut self) {
+        let follows_brace = self.tokens[..self.position]
+            .last()
+            .is_some_and(|token| token.kind == TokenKind::RightBrace);
+        let is_in_function = self.scopes.depth() > usize::from(follows_brace);
         while self.token.kind == TokenKind::Directive {
             match self.directives[self.token.directive_index()] {
                 Directive::Extension(extension, behaviour) => {
@@ -69,6 +73,12 @@ impl Checker<'_> {
                     self.record_extensions();
                 }
                 Directive::InvariantAll => self.make_all_invariant(),
+                Directive::Optimize(_) | Directive::Debug(_) if is_in_function => {
+                    self.error_unless_vulkan(
+                        self.token.span,
+                        "this pragma must stand outside all functions",
+                    );
+                }
                 Directive::Optimize(_) | Directive::Debug(_) => {}
             }
             self.position += 1;

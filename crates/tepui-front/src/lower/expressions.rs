@@ -83,7 +83,15 @@ impl Lowerer<'_> {
             ExprKind::ArrayLength(array) => {
                 let pointer = self.place(array).pointer;
                 self.enter(expr, Precision::None);
-                self.builder.push(Op::ArrayLength, Type::I32, &[pointer])
+                match self
+                    .builder
+                    .module
+                    .types
+                    .part_count(self.builder.ty(pointer).pointee())
+                {
+                    Some(settled) => self.builder.int(settled as i32),
+                    None => self.builder.push(Op::ArrayLength, Type::I32, &[pointer]),
+                }
             }
             // Only a built-in function can use it, and that takes it apart.
             ExprKind::Combine(texture, sampler) => {

@@ -35,7 +35,7 @@ const EMITTING: Stages = VERT.union(TESE).union(GEOM);
 
 const ALWAYS: Availability = Availability::ALWAYS;
 pub(super) const FIXED_FUNCTION: Availability = desktop(110).removed_from_core(140).opengl_only();
-const OLD_OUTPUTS: Availability = ALWAYS.removed(420, 300).opengl_only();
+const OLD_OUTPUTS: Availability = ALWAYS.removed(420, 300);
 const CULLING: Availability = desktop(450).or(&[ArbCullDistance]);
 const GEOMETRY_SIZE: Availability = desktop(110).or(&[ExtGeometryPointSize, OesGeometryPointSize]);
 const TESSELLATION_SIZE: Availability =

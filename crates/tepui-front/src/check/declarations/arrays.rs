@@ -11,7 +11,7 @@ use crate::check::cursor::Parsed;
 use crate::check::scope::Symbol;
 use crate::language::{Availability, Extension};
 use crate::token::TokenKind;
-use crate::tree::{ExprId, ExprKind, LocalId};
+use crate::tree::{ExprId, ExprKind, LocalId, Usage};
 
 const ARRAYS_OF_ARRAYS: Availability =
     Availability::since(430, 310).or(&[Extension::ArbArraysOfArrays]);
@@ -169,27 +169,21 @@ impl Checker<'_> {
     }
 
     /// Takes a declaration that gives a length to an earlier array of this scope, if it is one.
-    pub(super) fn redeclares_array(&mut self, declarator: Declarator) -> bool {
-        let Some((element, ArrayLength::Literal(_))) = self.module.types.as_array(declarator.ty)
-        else {
-            return false;
+    pub(super) fn redeclared_array(&mut self, declarator: Declarator) -> Option<ImplicitArray> {
+        let (element, ArrayLength::Literal(_)) = self.module.types.as_array(declarator.ty)? else {
+            return None;
         };
-        let (key, earlier) = match self
-            .scopes
-            .find_here(declarator.name)
-            .map(|binding| binding.symbol)
-        {
-            Some(Symbol::Local(local)) => (ImplicitArray::Local(local), self.tree[local].ty),
-            Some(Symbol::Global(global)) => {
+        let (array, earlier) = match self.scopes.find_here(declarator.name)?.symbol {
+            Symbol::Local(local) => (ImplicitArray::Local(local), self.tree[local].ty),
+            Symbol::Global(global) => {
                 (ImplicitArray::Global(global), self.module.global(global).ty)
             }
-            _ => return false,
+            _ => return None,
         };
-        let fits = self.implicit_element(earlier) == Some(element);
-        if fits {
-            self.resize(key, declarator.ty, declarator.span);
-        }
-        fits
+        (self.implicit_element(earlier)? == element).then(|| {
+            self.resize(array, declarator.ty, declarator.span);
+            array
+        })
     }
 
     /// Gives a variable its length, which must hold the indices that it has had.
@@ -231,7 +225,12 @@ impl Checker<'_> {
             let (span, declared) = (global.span, global.ty);
             let mut ty = self.with_settled_members(id, declared);
             if let Some(settled) = self.settled(ImplicitArray::Global(id), ty, span) {
-                self.module.global_mut(id).qualifiers.flags |= Qualifier::IMPLICIT_LENGTH;
+                let may_grow = !self.global_usage[id.index()].contains(Usage::IS_MEASURED);
+                self.module
+                    .global_mut(id)
+                    .qualifiers
+                    .flags
+                    .set(Qualifier::IMPLICIT_LENGTH, may_grow);
                 ty = settled;
             }
             self.module.global_mut(id).ty = ty;

@@ -327,7 +327,10 @@ impl Checker<'_> {
         self.declare_block_name(name, global.space);
         let span = global.span;
         let ty = self.type_per_vertex(&global);
-        self.require_lengths_of_variable(ty, span);
+        match global.space == AddressSpace::UniformBlock && !self.language.is_vulkan() {
+            true => self.require_lengths(ty, span),
+            false => self.require_lengths_of_variable(ty, span),
+        }
         match global.space {
             AddressSpace::UniformBlock => {
                 self.bind_resource(&mut global, Limit::MaxUniformBufferBindings, true)
@@ -349,6 +352,16 @@ impl Checker<'_> {
             }
             _ => {
                 self.check_size(ty, span);
+                let is_placed =
+                    |member: &&Member| member.qualifiers.written(LayoutId::Location).is_some();
+                if self.module.types.as_array(ty).is_some()
+                    && let Some(member) = self.members_of(ty).iter().find(is_placed)
+                {
+                    self.error(
+                        member.span,
+                        "in an array of blocks, a member cannot have a `location`",
+                    );
+                }
                 let first = self.members_of(ty).first();
                 if self.options.requires_locations
                     && first.is_some_and(|m| m.qualifiers.get(LayoutId::Location).is_none())

@@ -298,8 +298,11 @@ impl Checker<'_> {
             AddressSpace::Input => "gl_in",
             _ => "gl_out",
         };
-        let is_array = self.module.types.as_array(global.ty).is_some();
-        if self.text(global.name) != instance || is_array == instance.is_empty() {
+        let types = &self.module.types;
+        let block = types.as_array(global.ty).map_or(global.ty, |array| array.0);
+        let has_shape =
+            (block == global.ty) == instance.is_empty() && types.as_array(block).is_none();
+        if self.text(global.name) != instance || !has_shape {
             let rule = if instance.is_empty() {
                 "no instance name".into()
             } else {

@@ -18,6 +18,7 @@ use crate::check::scope::Symbol;
 use crate::check::statements::Context;
 use crate::check::words::{Keyword, Storage};
 use crate::check::{ARRAY_VALUES, Checker, Word};
+use crate::language::Availability;
 use crate::token::{Token, TokenKind};
 use crate::tree::{Definition, List, Local, LocalId, Usage};
 
@@ -168,6 +169,7 @@ impl Checker<'_> {
             storage => (Direction::In, storage == Some(Storage::In)),
         };
         let types = &self.module.types;
+        let is_array = types.as_array(ty).is_some();
         let is_image = matches!(
             types.as_opaque(types.innermost(ty)),
             Some(Opaque::Storage(_))
@@ -176,6 +178,13 @@ impl Checker<'_> {
             self.error(
                 qualification.span,
                 "an opaque handle can only be an `in` parameter",
+            );
+        }
+        if direction != Direction::In && is_array {
+            self.require(
+                &Availability::since(120, 100),
+                "an array as an `out` parameter",
+                qualification.span,
             );
         }
         let accepted = Accepted {
@@ -255,7 +264,7 @@ impl Checker<'_> {
     fn check_function_name(&mut self, name: Token, function: &Function) {
         self.check_spelling(name.name, name.span);
         if let Some(binding) = self.scopes.find_here(name.name)
-            && (self.language.version.number != 110 || matches!(binding.symbol, Symbol::Type(_)))
+            && self.shares_names_with_functions(binding.symbol)
         {
             let message = format!(
                 "`{}` is already declared in this scope",
@@ -326,7 +335,12 @@ impl Checker<'_> {
         let parsed = self.scoped(|this| {
             for &(parameter, _) in parameters {
                 let local = this.tree.add_local(parameter);
-                if !parameter.name.is_none() {
+                if parameter.name.is_none() {
+                    this.error_unless_vulkan(
+                        parameter.span,
+                        "in a definition, a parameter needs a name",
+                    );
+                } else {
                     this.declare(parameter.name, parameter.span, Symbol::Local(local));
                 }
             }

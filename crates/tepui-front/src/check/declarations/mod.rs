@@ -147,7 +147,7 @@ impl Checker<'_> {
     #[inline]
     fn declare(&mut self, name: Name, span: Span, symbol: Symbol) {
         self.check_spelling(name, span);
-        if let Some(earlier) = self.earlier_declaration(name) {
+        if let Some(earlier) = self.earlier_declaration(name, symbol) {
             let message = format!("`{}` is already declared in this scope", self.text(name));
             self.conflict(span, message, earlier);
         }
@@ -155,13 +155,18 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn earlier_declaration(&self, name: Name) -> Option<Span> {
+    fn earlier_declaration(&self, name: Name, symbol: Symbol) -> Option<Span> {
         if let Some(binding) = self.scopes.find_here(name) {
             return Some(binding.span);
         }
-        let shares_names = self.scopes.is_global() && self.language.version.number != 110;
+        let shares_names = self.scopes.is_global() && self.shares_names_with_functions(symbol);
         let function = self.scopes.function(name).filter(|_| shares_names)?;
         Some(self.module.function(function).span)
+    }
+
+    /// GLSL 1.10 keeps functions and variables apart.
+    pub(super) fn shares_names_with_functions(&self, symbol: Symbol) -> bool {
+        self.language.version.number != 110 || matches!(symbol, Symbol::Type(_))
     }
 
     #[inline]

@@ -9,7 +9,8 @@ use crate::check::qualifiers::{Accepted, Qualification};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
 use crate::check::words::Keyword;
-use crate::check::{ARRAY_VALUES, Checker, Word};
+use crate::check::{Checker, Word};
+use crate::language::Availability;
 use crate::token::TokenKind;
 
 /// How deep arrays and structs may nest in a type.
@@ -37,7 +38,11 @@ impl Checker<'_> {
         if !self.at(TokenKind::LeftBracket) {
             return Ok(element);
         }
-        self.require(&ARRAY_VALUES, "a dimension after a type", self.token.span);
+        self.require(
+            &Availability::since(120, 100),
+            "a dimension after a type",
+            self.token.span,
+        );
         self.array_dimensions(element)
     }
 

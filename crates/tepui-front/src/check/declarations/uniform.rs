@@ -10,7 +10,6 @@ use tepui_source::{Diagnostic, Span};
 use crate::check::Checker;
 use crate::check::qualifiers::{Accepted, LayoutKey, MEMORY_FLAGS, Qualification};
 use crate::language::{Availability, Extension};
-use crate::tree::ExprId;
 
 pub(super) const UNIFORM_LOCATIONS: Availability =
     Availability::since(430, 310).or(&[Extension::ArbExplicitUniformLocation]);
@@ -48,12 +47,7 @@ fn accepted(opaque: Option<Opaque>, has_opaque: bool) -> Accepted {
 }
 
 impl Checker<'_> {
-    pub(super) fn uniform_variable(
-        &mut self,
-        qualification: &Qualification,
-        global: &mut Global,
-        initialiser: Option<ExprId>,
-    ) {
+    pub(super) fn uniform_variable(&mut self, qualification: &Qualification, global: &mut Global) {
         let types = &self.module.types;
         let (opaque, has_opaque) = (
             types.as_opaque(types.innermost(global.ty)),
@@ -64,9 +58,7 @@ impl Checker<'_> {
         }
         global.qualifiers = self.accept_qualifiers(qualification, &accepted(opaque, has_opaque));
         self.require_lengths_of_variable(global.ty, global.span);
-        if let Some(initialiser) = initialiser {
-            self.uniform_initialiser(global, initialiser);
-        }
+
         self.check_uniform_location(qualification, global, has_opaque);
         match opaque {
             None if self.language.is_vulkan() => {
@@ -103,21 +95,6 @@ impl Checker<'_> {
                 Limit::MaxCombinedTextureImageUnits,
                 self.language.is_vulkan(),
             ),
-        }
-    }
-
-    fn uniform_initialiser(&mut self, global: &mut Global, initialiser: ExprId) {
-        self.require(
-            &Availability::desktop(120),
-            "initialising a uniform",
-            global.span,
-        );
-        global.initialiser = self.tree[initialiser].as_const();
-        if global.initialiser.is_none() && initialiser != ExprId::ERROR {
-            self.error(
-                self.tree[initialiser].span,
-                "the initialiser of a uniform must be a constant expression",
-            );
         }
     }
 

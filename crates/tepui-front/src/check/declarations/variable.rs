@@ -5,13 +5,14 @@ use tepui_ir::{
     SpecConstant, SpecConstantId, Stage, Type,
 };
 
-use super::Declarator;
+use super::{Declarator, ImplicitArray};
 use crate::check::cursor::Parsed;
 use crate::check::qualifiers::{Accepted, LayoutItem, LayoutKey, Qualification};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
 use crate::check::words::Storage;
 use crate::check::{ARRAY_VALUES, Checker, PACK_420};
+use crate::language::Availability;
 use crate::token::{Token, TokenKind};
 use crate::tree::{ExprId, Local, StatementKind, Usage};
 
@@ -105,7 +106,14 @@ impl Checker<'_> {
         let Declarator { name, span, ty } = declarator;
         self.check_qualifiers(qualification, &LOCAL);
         if !ty.is_numeric() {
-            if initialiser.is_none() && self.redeclares_array(declarator) {
+            if !qualification.is_const
+                && let Some(ImplicitArray::Local(local)) = self.redeclared_array(declarator)
+            {
+                if let Some(initialiser) = initialiser {
+                    let target = self.variable(Symbol::Local(local), span);
+                    let assignment = self.assign_initialiser(target, initialiser);
+                    self.add_statement(StatementKind::Expression(assignment), span);
+                }
                 return;
             }
             self.check_plain_type(declarator);
@@ -201,9 +209,9 @@ impl Checker<'_> {
         let Some(space) = self.space_of_variable(qualification) else {
             return self.declare(declarator.name, declarator.span, Symbol::Error);
         };
-        if initialiser.is_none()
-            && (self.redeclares_builtin(qualification, declarator, space)
-                || self.redeclares_global_array(declarator, space))
+        if (initialiser.is_none() && self.redeclares_builtin(qualification, declarator, space))
+            || (!qualification.is_const
+                && self.redeclares_global_array(declarator, space, initialiser))
         {
             return;
         }
@@ -213,7 +221,7 @@ impl Checker<'_> {
             AddressSpace::Private => {
                 return self.private_variable(qualification, global, initialiser);
             }
-            AddressSpace::Uniform => self.uniform_variable(qualification, &mut global, initialiser),
+            AddressSpace::Uniform => self.uniform_variable(qualification, &mut global),
             AddressSpace::Workgroup => {
                 self.check_plain_type(declarator);
                 global.qualifiers = self.accept_qualifiers(qualification, &SHARED);
@@ -222,10 +230,16 @@ impl Checker<'_> {
         }
         global.qualifiers.precision =
             self.declared_precision(qualification, global.ty, global.span);
-        self.declare_global(global);
+        let id = self.declare_global(global);
+        self.initialise_global(id, initialiser);
     }
 
-    fn redeclares_global_array(&mut self, declarator: Declarator, space: AddressSpace) -> bool {
+    fn redeclares_global_array(
+        &mut self,
+        declarator: Declarator,
+        space: AddressSpace,
+        initialiser: Option<ExprId>,
+    ) -> bool {
         let earlier = self
             .scopes
             .find_here(declarator.name)
@@ -233,11 +247,12 @@ impl Checker<'_> {
         let Some(Symbol::Global(id)) = earlier else {
             return false;
         };
-        let redeclares = self.module.global(id).space == space && self.redeclares_array(declarator);
-        if redeclares {
-            self.size_per_vertex(id, declarator.span);
+        if self.module.global(id).space != space || self.redeclared_array(declarator).is_none() {
+            return false;
         }
-        redeclares
+        self.size_per_vertex(id, declarator.span);
+        self.initialise_global(id, initialiser);
+        true
     }
 
     pub(super) fn declare_global(&mut self, global: Global) -> GlobalId {
@@ -278,9 +293,11 @@ impl Checker<'_> {
         global.qualifiers = self.accept_qualifiers(qualification, &PRIVATE);
         let precision = self.declared_precision(qualification, global.ty, global.span);
         global.qualifiers.precision = precision;
-        global.initialiser = initialiser.and_then(|initialiser| self.tree[initialiser].as_const());
+
         if let Some(id) = qualification.find(LayoutKey::ConstantId) {
-            let default = global.initialiser.filter(|_| qualification.is_const);
+            let default = initialiser
+                .filter(|_| qualification.is_const)
+                .and_then(|expr| self.tree[expr].as_const());
             let value = (initialiser != Some(ExprId::ERROR))
                 .then(|| self.specialisation_constant(declarator, id, default));
             let symbol = value
@@ -288,28 +305,38 @@ impl Checker<'_> {
                 .map_or(Symbol::Error, |value| Symbol::Constant(value, precision));
             return self.declare(global.name, global.span, symbol);
         }
-        let Some(initialiser) = initialiser else {
-            self.declare_global(global);
+        let mut usage = Usage::empty();
+        if let Some(initialiser) = initialiser.filter(|_| qualification.is_const) {
+            if self.declares_constant(declarator, initialiser, precision) {
+                return;
+            }
+            usage = self.usage_of_const(initialiser);
+        }
+        let id = self.declare_global(global);
+        self.global_usage[id.index()] = usage;
+        self.initialise_global(id, initialiser);
+    }
+
+    fn initialise_global(&mut self, id: GlobalId, initialiser: Option<ExprId>) {
+        let Some(initialiser) = initialiser.filter(|&expr| expr != ExprId::ERROR) else {
             return;
         };
-        if qualification.is_const && self.declares_constant(declarator, initialiser, precision) {
-            if let Some(value) = global.initialiser.filter(|_| self.options.is_unit) {
-                let Declarator { name, span, .. } = declarator;
-                let constant = tepui_ir::NamedConstant { name, span, value };
-                self.module.named_constants.push(constant);
-            }
-            return;
+        let (value, span) = (
+            self.tree[initialiser].as_const(),
+            self.tree[initialiser].span,
+        );
+        let is_uniform = self.module.global(id).space == AddressSpace::Uniform;
+        if is_uniform {
+            self.require(&Availability::desktop(120), "initialising a uniform", span);
         }
-        let is_late = global.initialiser.is_none() && initialiser != ExprId::ERROR;
-        let id = self.declare_global(global);
-        if qualification.is_const {
-            self.global_usage[id.index()] = self.usage_of_const(initialiser);
-        }
-        if is_late {
+        self.module.global_mut(id).initialiser = value;
+        if value.is_none() {
             self.tree.initialisers.push((id, initialiser));
-            if !self.is_constant(initialiser) && (qualification.is_const || self.language.is_es()) {
+            let needs_constant =
+                self.language.is_es() || self.global_usage[id.index()].contains(Usage::IS_CONST);
+            if is_uniform || (needs_constant && !self.is_constant(initialiser)) {
                 self.error(
-                    self.tree[initialiser].span,
+                    span,
                     "the initialiser of this global must be a constant expression",
                 );
             }

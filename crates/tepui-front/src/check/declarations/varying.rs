@@ -17,6 +17,7 @@ use crate::language::Extension::*;
 
 const GLOBAL_IN_AND_OUT: Availability = Availability::since(130, 300).or(&[
     ArbExplicitAttribLocation,
+    ArbFragmentCoordConventions,
     ArbSeparateShaderObjects,
     ExtSeparateShaderObjects,
 ]);
@@ -112,6 +113,14 @@ impl Checker<'_> {
                     format!("`{}` cannot go with `varying`", flag_name(flag)),
                 );
             }
+        }
+        if let (Some(storage @ (Storage::Attribute | Storage::Varying)), Some(item)) =
+            (qualification.storage, qualification.layout.first())
+        {
+            self.error_unless_vulkan(
+                item.span,
+                format!("a layout cannot go with `{}`", storage.keyword()),
+            );
         }
         let ty = self.type_per_vertex(global);
         match qualification.find(LayoutKey::Id(LayoutId::Location)) {

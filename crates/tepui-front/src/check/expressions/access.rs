@@ -257,6 +257,21 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether `length()` may give the length that an array's indices will settle.
+    fn measures_implicit_array(&mut self, array: ExprId) -> bool {
+        const LATE_LENGTHS: Availability =
+            Availability::desktop(430).or(&[Extension::ArbShaderStorageBufferObject]);
+        let is_variable = match self.tree[array].kind {
+            ExprKind::Local(_) => true,
+            ExprKind::Global(global) => {
+                self.global_usage[global.index()] |= Usage::IS_MEASURED;
+                !self.module.is_per_vertex(self.module.global(global))
+            }
+            _ => false,
+        };
+        is_variable && self.language.allows(&LATE_LENGTHS)
+    }
+
     fn length(&mut self, whole: ExprId, span: Span) -> ExprId {
         const OF_VECTORS: Availability =
             Availability::since(420, 300).or(&[Extension::ArbShadingLanguage420pack]);
@@ -283,8 +298,10 @@ impl Checker<'_> {
         let value = match length {
             ArrayLength::Literal(length) => self.module.constants.i32(length as i32),
             ArrayLength::Specialised { length, .. } => length,
-            ArrayLength::Implicit => return self.invalid(span, "this array has no length yet"),
-            ArrayLength::Runtime => {
+            ArrayLength::Implicit if !self.measures_implicit_array(whole) => {
+                return self.invalid(span, "this array has no length yet");
+            }
+            ArrayLength::Implicit | ArrayLength::Runtime => {
                 let expr = Expr::leaf(
                     ExprKind::ArrayLength(whole),
                     Type::I32,

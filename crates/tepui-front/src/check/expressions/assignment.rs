@@ -25,13 +25,27 @@ impl Checker<'_> {
             None => self.coerce(source, ty, "the assigned value"),
             Some(op) => self.compound_source(op, operator, target, source),
         };
-        if !ty.is_numeric() && self.module.types.contents(ty).has_array {
+        if self.module.types.as_array(ty).is_some() {
             self.require(&ARRAY_VALUES, "assigning an array", operator.span);
         }
         self.update(
             ExprKind::Assign(op, target, source),
             &[target, source],
             span,
+        )
+    }
+
+    /// The initialiser of an array that is declared a second time.
+    pub(in crate::check) fn assign_initialiser(
+        &mut self,
+        target: ExprId,
+        source: ExprId,
+    ) -> ExprId {
+        self.write(target);
+        self.update(
+            ExprKind::Assign(None, target, source),
+            &[target, source],
+            self.tree[target].span,
         )
     }
 
@@ -166,7 +180,6 @@ impl Checker<'_> {
 
     /// `outer` is the expression around the variable, or else the variable.
     fn try_write_global(&mut self, id: GlobalId, outer: ExprId) -> Result<(), (String, Span)> {
-        self.global_usage[id.index()] |= Usage::IS_WRITTEN;
         self.module.global_mut(id).is_written = true;
         let global = self.module.global(id);
         let fault = match global.space {

@@ -47,6 +47,9 @@ impl Checker<'_> {
                 Direction::In => Passing::Value,
                 Direction::Out | Direction::InOut => Passing::Out,
             };
+            if matches!(passing, Passing::Value | Passing::Operand) {
+                self.tolerate_write_only(*argument);
+            }
             *argument = self.pass(*argument, passing, parameter.ty, Precision::None);
             if parameter.constraint != Constraint::None {
                 self.check_constraint(function, parameter.constraint, *argument);
@@ -56,12 +59,27 @@ impl Checker<'_> {
         expr.kind = self.add_call(Callee::Builtin(overload.call), start);
         expr.cost = CALL_COST;
         if overload.call.is_constant_expression() {
+            if self.language.version.number == 110 {
+                return self.operation(expr, &arguments);
+            }
             let call = overload.call;
             return self
                 .foldable_operation(expr, &arguments, |b, values| Some(call.lower(b, values)));
         }
         expr.traits = Traits::HAS_EFFECTS;
         self.operation(expr, &arguments)
+    }
+
+    /// glslc lets a built-in function read a `writeonly` buffer.
+    #[inline]
+    fn tolerate_write_only(&mut self, argument: ExprId) {
+        if self.tree[argument].traits.contains(Traits::IS_WRITE_ONLY) {
+            self.error_unless_vulkan(
+                self.tree[argument].span,
+                "this is `writeonly`, and cannot be read",
+            );
+            self.tree[argument].traits -= Traits::IS_WRITE_ONLY;
+        }
     }
 
     /// Interpolates the whole input, and swizzles the result.
@@ -75,6 +93,12 @@ impl Checker<'_> {
         let ExprKind::Swizzle(input, lanes) = self.tree[arguments[0]].kind else {
             return ExprId::ERROR;
         };
+        if lanes.count() > 1 && !self.language.at_least(440, u16::MAX) {
+            self.error_unless_vulkan(
+                self.tree[arguments[0]].span,
+                "interpolating a swizzle needs GLSL 4.40",
+            );
+        }
         let mut types: Types = overload
             .parameters
             .iter()

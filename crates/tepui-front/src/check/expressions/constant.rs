@@ -152,7 +152,7 @@ impl Checker<'_> {
             let fault = if !(ty.is_scalar() && ty.is_integer()) {
                 format!("must be an integer, but this is `{}`", self.spell(ty))
             } else if self.is_constant(expr) {
-                "cannot depend on a specialisation constant in this way".to_owned()
+                "must have a value that is known while compiling".to_owned()
             } else {
                 "must be a constant expression".to_owned()
             };

@@ -241,7 +241,8 @@ impl Checker<'_> {
         );
         match self.language.at_least(430, 300) {
             true => self.operation(expr, &[left, right]),
-            false => self.pure_operation(expr, &[left, right]),
+            // It may initialise a constant there, but is no array's length.
+            false => self.foldable_operation(expr, &[left, right], |_, _| None),
         }
     }
 }

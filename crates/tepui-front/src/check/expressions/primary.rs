@@ -50,8 +50,9 @@ impl Checker<'_> {
         let variable = match symbol {
             None | Some(Symbol::Block) if is_called => return self.call(token),
             None | Some(Symbol::Block) => return Ok(self.builtin_name(token)),
-            // GLSL 1.10 keeps functions and variables apart.
-            Some(_) if is_called && self.language.version.number == 110 => return self.call(token),
+            Some(symbol) if is_called && !self.shares_names_with_functions(symbol) => {
+                return self.call(token);
+            }
             Some(symbol) => self.variable(symbol, token.span),
         };
         if is_called && self.subroutine_type(variable).is_none() {

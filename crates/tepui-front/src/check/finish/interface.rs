@@ -9,7 +9,6 @@ use tepui_ir::{
 use tepui_source::Span;
 
 use crate::check::Checker;
-use crate::tree::Usage;
 
 /// An input or output variable, or one member of such a block.
 pub(in crate::check) struct Part<'m> {
@@ -31,7 +30,10 @@ impl Checker<'_> {
             outputs.for_each(|output| output.qualifiers.flags |= Qualifier::INVARIANT);
         }
         if self.language.stage == Stage::Fragment {
-            self.check_fragment_outputs();
+            self.check_colour_outputs();
+            if self.language.is_es() && !self.language.is_vulkan() {
+                self.require_output_locations();
+            }
         }
         self.check_distances();
         if !self.options.is_unit {
@@ -65,49 +67,39 @@ impl Checker<'_> {
         }))
     }
 
-    fn check_fragment_outputs(&mut self) {
-        let outputs = || {
-            let all = self.module.globals.iter().zip(&self.global_usage);
-            all.filter(|(global, _)| global.space == AddressSpace::Output)
-        };
-        let written = |builtin| {
-            outputs().find(|(global, usage)| {
-                global.builtin == builtin && usage.contains(Usage::IS_WRITTEN)
-            })
+    fn outputs(&self) -> impl Iterator<Item = &Global> + Clone {
+        (self.module.globals.iter()).filter(|global| global.space == AddressSpace::Output)
+    }
+
+    /// A fragment shader writes `gl_FragColor`, `gl_FragData` or outputs of its own.
+    fn check_colour_outputs(&mut self) {
+        let written = |kind| {
+            self.outputs()
+                .find(|output| output.builtin == kind && output.is_written)
         };
         let mut kinds = [Some(Builtin::FragColor), Some(Builtin::FragData), None]
             .into_iter()
             .filter_map(written);
-        let clash = kinds
-            .next()
-            .zip(kinds.next())
-            .map(|((first, _), (second, _))| {
-                (
-                    second.span,
-                    format!(
-                        "a shader cannot write both `{}` and `{}`",
-                        self.text(first.name),
-                        self.text(second.name)
-                    ),
-                )
-            });
-        let own = || {
-            outputs()
-                .map(|(global, _)| global)
-                .filter(|global| global.builtin.is_none())
-        };
-        let is_unplaced = |global: &&Global| global.qualifiers.get(LayoutId::Location).is_none();
-        let needs_locations =
-            self.language.is_es() && !self.language.is_vulkan() && own().count() > 1;
-        let unplaced = own().find(is_unplaced).filter(|_| needs_locations);
-        let unplaced = unplaced.map(|global| {
-            (
-                global.span,
-                "where there are several outputs, each needs a `location`".to_owned(),
-            )
-        });
-        for (span, message) in clash.into_iter().chain(unplaced) {
-            self.error(span, message);
+        if let (Some(first), Some(second)) = (kinds.next(), kinds.next()) {
+            let message = format!(
+                "a shader cannot write both `{}` and `{}`",
+                self.text(first.name),
+                self.text(second.name)
+            );
+            self.error(second.span, message);
+        }
+    }
+
+    fn require_output_locations(&mut self) {
+        let own = self.outputs().filter(|output| output.builtin.is_none());
+        let unplaced = own
+            .clone()
+            .find(|output| output.qualifiers.get(LayoutId::Location).is_none());
+        if let (2.., Some(output)) = (own.count(), unplaced) {
+            self.error(
+                output.span,
+                "where there are several outputs, each needs a `location`",
+            );
         }
     }
 
@@ -132,7 +124,7 @@ impl Checker<'_> {
                 .filter(is_sized);
             let lengths = distances.filter_map(|global| self.module.types.part_count(global.ty));
             if lengths.clone().count() > 1 && lengths.fold(0, u32::saturating_add) > limit {
-                self.error(Span::NONE, format!("`gl_ClipDistance` and `gl_CullDistance` can have at most {limit} elements together"));
+                self.error_unless_vulkan(Span::NONE, format!("`gl_ClipDistance` and `gl_CullDistance` can have at most {limit} elements together"));
             }
         }
     }

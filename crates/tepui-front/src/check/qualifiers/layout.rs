@@ -217,10 +217,7 @@ impl LayoutKey {
         use LayoutKey::*;
         matches!(
             self,
-            Packing(_)
-                | RowMajor
-                | ColumnMajor
-                | Id(LayoutId::Binding | LayoutId::Offset | LayoutId::Stream)
+            Packing(_) | RowMajor | ColumnMajor | Id(LayoutId::Binding | LayoutId::Offset)
         )
     }
 }
