@@ -7,7 +7,7 @@ use super::{PARENTHESES, Parsed, Parser, intern};
 use crate::text::mnemonic;
 use crate::{
     AddressSpace, Api, Builder, ConstData, Direction, Function, Global, Member, Mode, Module,
-    Param, Profile, SpecConstant, SpecConstantId, Stage, Struct, Subroutine,
+    NamedConstant, Param, Profile, SpecConstant, SpecConstantId, Stage, Struct, Subroutine,
 };
 
 impl<'t> Parser<'t> {
@@ -27,6 +27,7 @@ impl<'t> Parser<'t> {
             "block" => self.structure(module, true)?,
             "spec" => self.spec_constant(module)?,
             "const" => self.named_constant(module)?,
+            "exported" => self.exported_constant(module)?,
             "entry" if self.tokens.eat("none") => module.entry = None,
             "entry" => module.entry = Some(self.functions.read('@', &mut self.tokens)?),
             "initialiser" => {
@@ -127,12 +128,23 @@ impl<'t> Parser<'t> {
         self.constants.define(symbol, constant, &self.tokens)
     }
 
+    fn exported_constant(&mut self, module: &mut Module) -> Parsed<()> {
+        let name = intern(module, self.tokens.advance());
+        self.tokens.expect("=")?;
+        let (span, value) = (Span::NONE, self.constant(module)?);
+        module
+            .named_constants
+            .push(NamedConstant { name, span, value });
+        Ok(())
+    }
+
     fn global(&mut self, module: &mut Module, space: AddressSpace) -> Parsed<()> {
         let symbol = self.tokens.symbol('@')?;
         self.tokens.expect(":")?;
         let mut global = Global::new(intern(module, symbol), self.value_type(module)?, space);
         (global.qualifiers, global.builtin) = qualifiers(&mut self.tokens)?;
         global.is_mentioned = self.tokens.eat("mentioned");
+        global.is_written = self.tokens.eat("written");
         if self.tokens.eat("=") {
             global.initialiser = Some(self.constant(module)?);
         }

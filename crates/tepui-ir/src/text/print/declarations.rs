@@ -62,10 +62,20 @@ impl Printer<'_> {
         let mut line = format!("{space} {name}: {ty}");
         line += &qualifiers(&global.qualifiers, global.builtin);
         line += &words(global.is_mentioned.then_some("mentioned"));
+        line += &words(global.is_written.then_some("written"));
         if let Some(initialiser) = global.initialiser {
             line += &format!(" = {}", self.constant(initialiser));
         }
         line + "\n"
+    }
+
+    pub(super) fn named_constants(&mut self) -> String {
+        let mut text = String::new();
+        for constant in &self.module.named_constants {
+            let name = quoted(self.module.names.text(constant.name));
+            text += &format!("exported {name} = {}\n", self.constant(constant.value));
+        }
+        text
     }
 
     /// The initialisers, and the entry point unless it is the one that parsing assumes.

@@ -16,7 +16,8 @@ use symbols::Symbols;
 pub fn print(module: &Module) -> String {
     let mut printer = Printer::new(module);
     let modes = printer.modes();
-    let globals = module.global_ids().map(|id| printer.global(id)).collect();
+    let globals: String = module.global_ids().map(|id| printer.global(id)).collect();
+    let globals = globals + &printer.named_constants();
     let no_body = Body::default();
     let functions: Vec<String> = module
         .function_ids()
