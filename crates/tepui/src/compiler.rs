@@ -89,9 +89,14 @@ impl<'a> Pipeline<'a> {
             Emit::Ir => Output::Text(tepui_ir::text::print(&module)),
             Emit::Spirv => Output::Spirv(self.spirv(module)?),
             Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv(module)?)),
-            Emit::Glsl => return self.refuse("`--emit=glsl` is not supported"),
+            Emit::Glsl => Output::Text(self.glsl(module)?),
             Emit::Preprocessed => return self.refuse("preprocessed text cannot be linked"),
         })
+    }
+
+    fn glsl(&mut self, module: Module) -> Option<String> {
+        let written = tepui_glsl::write(module, &self.options.for_glsl_writer());
+        written.map_err(|error| self.diagnostics.report(error)).ok()
     }
 
     fn refuse(&mut self, message: &str) -> Option<Output> {

@@ -93,6 +93,8 @@ pub struct Options {
     pub exact: bool,
     /// Drops names, and the inputs and resources that the source never mentions.
     pub strip: bool,
+    /// Writes GLSL in the fewest bytes.
+    pub minify: bool,
     /// Keeps the source text, and the line of each instruction.
     pub debug_info: bool,
     /// What becomes of warnings.
@@ -127,6 +129,7 @@ impl Default for Options {
             optimise: true,
             exact: false,
             strip: false,
+            minify: false,
             debug_info: false,
             warnings: Warnings::default(),
             entry_point: "main".to_owned(),
@@ -230,6 +233,13 @@ impl Options {
             requires_bindings: self.targets_spirv() && !self.auto_bind_uniforms,
             // OpenGL compiles a shader without knowing which others will join it in its stage.
             is_unit: self.emit == Emit::Nothing && self.target_env.api() == Api::OpenGl,
+        }
+    }
+
+    pub(crate) fn for_glsl_writer(&self) -> tepui_glsl::Options {
+        tepui_glsl::Options {
+            minify: self.minify,
+            strip: self.strip,
         }
     }
 

@@ -27,9 +27,9 @@ impl Module {
 
     fn opaque_name(&self, opaque: Opaque) -> String {
         match opaque {
-            Opaque::Combined(image) => image_name("sampler", image),
-            Opaque::Texture(image) => image_name("texture", image),
-            Opaque::Storage(image) => image_name("image", image),
+            Opaque::Combined(image) => image.type_name("sampler"),
+            Opaque::Texture(image) => image.type_name("texture"),
+            Opaque::Storage(image) => image.type_name("image"),
             Opaque::Sampler { shadow: false } => "sampler".to_owned(),
             Opaque::Sampler { shadow: true } => "samplerShadow".to_owned(),
             Opaque::AtomicCounter => "atomic_uint".to_owned(),
@@ -68,16 +68,19 @@ fn numeric_name(scalar: Scalar, columns: usize, rows: usize) -> String {
     }
 }
 
-fn image_name(kind: &str, image: Image) -> String {
-    let (kind, shape) = match image.dimension {
-        Dimension::Subpass => ("subpassInput", ""),
-        dimension => (kind, dimension.name()),
-    };
-    let word = |is_present, word| if is_present { word } else { "" };
-    let words = [
-        word(image.multisampled, "MS"),
-        word(image.arrayed, "Array"),
-        word(image.shadow, "Shadow"),
-    ];
-    format!("{}{kind}{shape}{}", spelling(image.texel).1, words.concat())
+impl Image {
+    /// The name of the `sampler`, `texture` or `image` type of this shape.
+    pub fn type_name(self, kind: &str) -> String {
+        let (kind, shape) = match self.dimension {
+            Dimension::Subpass => ("subpassInput", ""),
+            dimension => (kind, dimension.name()),
+        };
+        let word = |is_present, word| if is_present { word } else { "" };
+        let words = [
+            word(self.multisampled, "MS"),
+            word(self.arrayed, "Array"),
+            word(self.shadow, "Shadow"),
+        ];
+        format!("{}{kind}{shape}{}", spelling(self.texel).1, words.concat())
+    }
 }

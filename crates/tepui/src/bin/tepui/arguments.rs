@@ -101,6 +101,7 @@ impl Parser {
             "-O" | "-Os" | "-O1" | "-O2" | "-O3" => options.optimise = true,
             "-O0" => options.optimise = false,
             "-g" => options.debug_info = true,
+            "--minify" => options.minify = true,
             "--strip" => options.strip = true,
             "--exact" => options.exact = true,
             "-w" => self.switches.no_warnings = true,
@@ -247,6 +248,9 @@ impl Parser {
                 "`--strip` and `-fpreserve-bindings` exclude each other".into(),
             ));
         }
+        if options.minify && options.emit != Emit::Glsl {
+            return Err(invalid("`--minify` needs `--emit=glsl`".into()));
+        }
         if switches.no_warnings || call.dependencies.only {
             options.warnings = Warnings::Ignore;
         }
@@ -294,7 +298,7 @@ fn unknown_flag(flag: &str) -> OptionError {
             name,
             "-fresource-set-binding" | "-fauto-combined-image-sampler"
         );
-    let is_for_target = matches!(name, "--minify" | "--device" | "--relaxed" | "--reflect");
+    let is_for_target = matches!(name, "--device" | "--relaxed" | "--reflect");
     match name {
         _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"

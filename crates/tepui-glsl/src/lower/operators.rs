@@ -1,0 +1,124 @@
+//! Expands the ops that this version lacks, or whose function the interface hides, into others.
+
+use tepui_ir::{Alu, Builder, Op, Operands, Type, Value};
+
+use crate::dialect::Dialect;
+use crate::plan::splatted;
+
+/// `None` where the op can be written as it is.
+pub fn expand(
+    b: &mut Builder,
+    dialect: &Dialect,
+    alu: Alu,
+    ty: Type,
+    operands: &[Value],
+) -> Option<Value> {
+    let mut x = Expander { b, dialect };
+    // Before GLSL 1.30 these take only floats. Their names are those of the ops.
+    let is_missing =
+        || (ty.is_integer() && !dialect.is_modern) || dialect.is_interface_name(alu.name());
+    Some(match (alu, operands) {
+        (Alu::And | Alu::Or, _) if ty.is_bool() && ty.is_vector() => {
+            x.by_components(alu, ty, operands)
+        }
+        (Alu::Select, &[condition, ..]) if ty.is_vector() && !x.has_select(condition, ty) => {
+            x.by_components(alu, ty, operands)
+        }
+        (Alu::Fma, &[p, q, r]) if !dialect.has_fma || is_missing() => {
+            let product = x.alu(Alu::Mul, ty, &[p, q]);
+            x.alu(Alu::Add, ty, &[product, r])
+        }
+        (Alu::Trunc, &[p]) if !dialect.is_modern => {
+            let magnitude = x.alu(Alu::Abs, ty, &[p]);
+            let whole = x.alu(Alu::Floor, ty, &[magnitude]);
+            let sign = x.alu(Alu::Sign, ty, &[p]);
+            x.alu(Alu::Mul, ty, &[sign, whole])
+        }
+        (Alu::ModfFraction, &[p]) if !dialect.is_modern => {
+            let whole = x.alu(Alu::Trunc, ty, &[p]);
+            x.alu(Alu::Sub, ty, &[p, whole])
+        }
+        (Alu::IsNan, &[p]) if !dialect.is_modern => x.alu(Alu::NotEqual, ty, &[p, p]),
+        (Alu::Min, &[p, q]) if is_missing() => x.if_less([q, p], [q, p]),
+        (Alu::Max, &[p, q]) if is_missing() => x.if_less([p, q], [q, p]),
+        (Alu::Clamp, &[p, low, high]) if is_missing() => {
+            let raised = x.alu(Alu::Max, ty, &[p, low]);
+            x.alu(Alu::Min, ty, &[raised, high])
+        }
+        (Alu::Abs, &[p]) if is_missing() => {
+            let zero = x.b.splat_number(ty, 0.0);
+            let negated = x.alu(Alu::Neg, ty, &[p]);
+            x.if_less([p, zero], [negated, p])
+        }
+        (Alu::Sign, &[p]) if is_missing() => {
+            let [minus_one, zero, one] = [-1.0, 0.0, 1.0].map(|n| x.b.splat_number(ty, n));
+            let unless_negative = x.if_less([zero, p], [one, zero]);
+            x.if_less([p, zero], [minus_one, unless_negative])
+        }
+        (Alu::Step, &[edge, p]) if is_missing() => {
+            let values = [0.0, 1.0].map(|n| x.b.splat_number(ty, n));
+            x.if_less([p, edge], values)
+        }
+        (Alu::Mix, &[from, to, share]) if is_missing() => {
+            let distance = x.alu(Alu::Sub, ty, &[to, from]);
+            let way = x.alu(Alu::Mul, ty, &[distance, share]);
+            x.alu(Alu::Add, ty, &[from, way])
+        }
+        _ => return None,
+    })
+}
+
+struct Expander<'a, 'm> {
+    b: &'a mut Builder<'m>,
+    dialect: &'a Dialect,
+}
+
+impl Expander<'_, '_> {
+    fn alu(&mut self, alu: Alu, ty: Type, operands: &[Value]) -> Value {
+        expand(self.b, self.dialect, alu, ty, operands)
+            .unwrap_or_else(|| self.b.alu(alu, ty, operands))
+    }
+
+    /// Whether `?:` or `mix` can choose between these vectors.
+    fn has_select(&self, condition: Value, ty: Type) -> bool {
+        let has_mix = match ty.is_float() {
+            true => self.dialect.is_modern,
+            false => self.dialect.has_integer_mix,
+        };
+        (has_mix && !self.dialect.is_interface_name("mix"))
+            || splatted(self.b.body(), condition).is_some()
+    }
+
+    /// `left < right ? yes : no`
+    fn if_less(&mut self, [left, right]: [Value; 2], [yes, no]: [Value; 2]) -> Value {
+        let ty = self.b.ty(yes);
+        let is_less = self.alu(Alu::Less, Type::BOOL.with_width(ty.width()), &[left, right]);
+        self.alu(Alu::Select, ty, &[is_less, yes, no])
+    }
+
+    fn by_components(&mut self, alu: Alu, ty: Type, operands: &[Value]) -> Value {
+        let mut components = Operands::new();
+        for index in 0..ty.width() {
+            let parts: Operands = operands.iter().map(|&v| self.component(v, index)).collect();
+            components.push(self.b.alu(alu, ty.with_width(1), &parts));
+        }
+        self.b.concatenate(&components)
+    }
+
+    fn component(&mut self, vector: Value, index: usize) -> Value {
+        let (source, index) = component_source(self.b, vector, index);
+        self.b.extract(source, index as u32)
+    }
+}
+
+/// Where one component of a scalar or vector is picked from, if it is picked at all.
+pub fn component_source(b: &Builder, value: Value, component: usize) -> (Value, usize) {
+    match b.body().view(value) {
+        Some((Op::Shuffle(lanes), sources)) => {
+            let lane = lanes.get(component);
+            (sources[lane.source], lane.component)
+        }
+        Some((Op::Extract(index), &[whole])) if b.ty(whole).is_vector() => (whole, index as usize),
+        _ => (value, component),
+    }
+}

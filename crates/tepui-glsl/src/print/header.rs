@@ -1,0 +1,116 @@
+//! The directives, and the layouts that describe the whole stage.
+
+use tepui_ir::{ConstData, Profile, Stage};
+
+use super::Printer;
+use super::qualifiers::Layout;
+
+impl Printer<'_> {
+    pub(super) fn header(&mut self) {
+        let module = self.module;
+        let profile = match module.version.profile {
+            Profile::Es if module.version.number >= 300 => " es",
+            Profile::Compatibility if module.version.number >= 150 => " compatibility",
+            _ => "",
+        };
+        self.text
+            .directive(&format!("#version {}{profile}", module.version.number));
+        let behaviour = if self.dialect.minify {
+            ":enable"
+        } else {
+            " : enable"
+        };
+        for name in module
+            .extensions
+            .iter()
+            .map(|&name| module.names.text(name))
+        {
+            // These serve only the preprocessor, and drivers do not know them.
+            if !name.starts_with("GL_GOOGLE_") {
+                self.text
+                    .directive(&format!("#extension {name}{behaviour}"));
+            }
+        }
+        if module.modes.all_invariant {
+            self.text.directive("#pragma STDGL invariant(all)");
+        }
+        self.default_precisions();
+        self.text.paragraph();
+
+        self.stage_layout(self.input_layout(), "in");
+        self.stage_layout(self.output_layout(), "out");
+        for &(buffer, stride) in &module.modes.xfb_strides {
+            let mut layout = Layout::default();
+            layout.value("xfb_buffer", Some(buffer));
+            layout.value("xfb_stride", Some(stride));
+            self.stage_layout(layout, "out");
+        }
+        // Each of those statements has made its buffer the default.
+        let strides = &module.modes.xfb_strides;
+        if strides
+            .last()
+            .map_or(module.modes.transform_feedback, |last| last.0 != 0)
+        {
+            let mut layout = Layout::default();
+            layout.value("xfb_buffer", Some(0));
+            self.stage_layout(layout, "out");
+        }
+        self.text.paragraph();
+    }
+
+    pub(super) fn stage_layout(&mut self, layout: Layout, storage: &str) {
+        if let Some(layout) = layout.spelled(self.dialect.minify) {
+            self.text.word(&layout);
+            self.text.token(storage);
+            self.text.end_statement();
+        }
+    }
+
+    fn input_layout(&self) -> Layout {
+        let (module, modes) = (self.module, &self.module.modes);
+        let mut layout = Layout::default();
+        for (size, axis) in modes
+            .workgroup_size
+            .into_iter()
+            .flatten()
+            .zip(["x", "y", "z"])
+        {
+            let (id, size) = match module.constants.data(size) {
+                ConstData::Specialisation(id) => {
+                    let constant = &module.spec_constants[id.index()];
+                    (Some(constant.id), constant.default)
+                }
+                _ => (None, size),
+            };
+            let size = module.constants.as_integer(size).map(|size| size as u32);
+            layout.value(
+                &format!("local_size_{axis}"),
+                size.filter(|&size| size != 1 || axis == "x"),
+            );
+            layout.value(&format!("local_size_{axis}_id"), id);
+        }
+        layout.word(modes.input_primitive.map(|primitive| primitive.name()));
+        layout.value("invocations", modes.invocations);
+        layout.word(modes.spacing.map(|spacing| spacing.name()));
+        layout.word(modes.winding.map(|winding| winding.name()));
+        layout.word(modes.point_mode.then_some("point_mode"));
+        layout.word(modes.early_fragment_tests.then_some("early_fragment_tests"));
+        layout
+    }
+
+    fn output_layout(&self) -> Layout {
+        let modes = &self.module.modes;
+        let mut layout = Layout::default();
+        layout.word(modes.output_primitive.map(|primitive| primitive.name()));
+        let count = if self.module.stage == Stage::Geometry {
+            "max_vertices"
+        } else {
+            "vertices"
+        };
+        layout.value(count, modes.output_vertices);
+        for equation in &modes.blend_support {
+            layout.word(Some(&format!("blend_support_{equation}")));
+        }
+        layout
+    }
+}

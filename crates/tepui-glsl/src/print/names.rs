@@ -1,0 +1,276 @@
+//! Picks names. The interface keeps its own; all else gets one that hides nothing.
+
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tepui_ir::{Const, ConstData, FunctionId, GlobalId, Module, Opaque, Type, TypeData};
+use tepui_source::Name;
+
+use super::declarations::with_parts;
+use super::reserved;
+use crate::dialect::{Dialect, is_interface};
+use crate::syntax::{Shader, Var, Variable};
+
+const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// What has a name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Item {
+    Global(GlobalId),
+    Function(FunctionId),
+    Struct(Type),
+    Constant(Const),
+    SpecConstant(usize),
+    Local(Var),
+}
+
+/// A name that is visible, and how to forget it.
+struct Visible {
+    name: String,
+    stem: String,
+    /// The stem's next number before this name was picked.
+    number: usize,
+}
+
+pub struct Names<'a> {
+    module: &'a Module,
+    dialect: &'a Dialect,
+    names: FxHashMap<Item, String>,
+    taken: FxHashSet<Cow<'static, str>>,
+    /// The names that must stay as they are, besides those that the dialect knows.
+    kept: FxHashSet<&'a str>,
+    next_numbers: FxHashMap<String, usize>,
+    visible: Vec<Visible>,
+    /// By [`Type::index`].
+    is_in_interface: Vec<bool>,
+}
+
+impl<'a> Names<'a> {
+    /// Names all that is declared outside functions.
+    pub fn new(
+        module: &'a Module,
+        dialect: &'a Dialect,
+        shader: &Shader,
+        structs: &[Type],
+    ) -> Names<'a> {
+        // Another unit, which defines what is missing here, shares every global name.
+        let is_partial =
+            module.entry.is_none() || shader.functions.iter().any(|f| f.body.is_none());
+        let is_shared = |space| is_partial || is_interface(space);
+        let shared_types = module
+            .globals
+            .iter()
+            .filter(|g| is_shared(g.space))
+            .map(|g| g.ty);
+        let mut names = Names {
+            module,
+            dialect,
+            names: FxHashMap::default(),
+            taken: reserved::words().map(Cow::Borrowed).collect(),
+            kept: FxHashSet::default(),
+            next_numbers: FxHashMap::default(),
+            visible: Vec::new(),
+            is_in_interface: with_parts(module, shared_types),
+        };
+
+        // Each item, its name in the source, what to call it without one, and whether it is shared.
+        let mut items = Vec::new();
+        for &(id, _) in &shader.globals {
+            let global = module.global(id);
+            items.push((
+                Item::Global(id),
+                global.name,
+                "table",
+                is_shared(global.space),
+            ));
+        }
+        for &ty in structs {
+            let name = module
+                .types
+                .as_struct(ty)
+                .map_or(Name::NONE, |definition| definition.name);
+            items.push((
+                Item::Struct(ty),
+                name,
+                "Anonymous",
+                names.is_in_interface[ty.index()],
+            ));
+        }
+        for id in shader.functions.iter().map(|function| function.id) {
+            let function = module.function(id);
+            let is_kept = is_partial || function.subroutine.is_some() || module.entry == Some(id);
+            items.push((Item::Function(id), function.name, "function", is_kept));
+        }
+        items.extend(
+            subroutine_types(module)
+                .map(|id| (Item::Function(id), module.function(id).name, "", true)),
+        );
+        for (index, constant) in module.spec_constants.iter().enumerate() {
+            items.push((Item::SpecConstant(index), constant.name, "constant", true));
+        }
+        items.extend(
+            shader
+                .constants
+                .iter()
+                .map(|&(id, _)| (Item::Constant(id), Name::NONE, "constant", false)),
+        );
+
+        for &(item, name, ..) in items.iter().filter(|entry| entry.3 && !entry.1.is_none()) {
+            names.keep(item, module.names.text(name));
+        }
+        names.name_workgroup_size();
+        for (item, name, role, is_shared) in items {
+            match item {
+                _ if names.names.contains_key(&item) => {}
+                Item::Struct(ty) if is_shared => names.name_shared_struct(ty),
+                // A block without an instance name.
+                Item::Global(id) if is_interface(module.global(id).space) => {}
+                _ => names.pick(item, name, role),
+            }
+        }
+        names.visible.clear();
+        names
+    }
+
+    /// Empty for a block without an instance name.
+    pub fn get(&self, item: Item) -> &str {
+        let item = match item {
+            Item::Constant(constant) => match self.module.constants.data(constant) {
+                ConstData::Specialisation(id) => Item::SpecConstant(id.index()),
+                _ => item,
+            },
+            _ => item,
+        };
+        self.names.get(&item).map_or("", String::as_str)
+    }
+
+    pub fn member(&self, ty: Type, index: usize) -> Cow<'a, str> {
+        let Some(definition) = self.module.types.as_struct(ty) else {
+            return Cow::Borrowed("");
+        };
+        match self.dialect.minify
+            && !self.is_in_interface[ty.index()]
+            && !is_built_in(self.module, definition.name)
+        {
+            true if index < LETTERS.len() => short_name(index).into(),
+            true => format!("_{index}").into(),
+            false => self
+                .module
+                .names
+                .text(definition.members[index].name)
+                .into(),
+        }
+    }
+
+    /// Whether a name that cannot change hides the built-in function of this name.
+    pub fn hides(&self, function: &str) -> bool {
+        self.dialect.is_interface_name(function) || self.kept.contains(function)
+    }
+
+    pub fn declare(&mut self, var: Var, variable: &Variable) {
+        self.pick(Item::Local(var), variable.name, variable.role);
+    }
+
+    /// What [`Names::leave`] takes at the end of the block.
+    pub fn enter(&self) -> usize {
+        self.visible.len()
+    }
+
+    pub fn leave(&mut self, scope: usize) {
+        for Visible { name, stem, number } in self.visible.drain(scope..).rev() {
+            self.taken.remove(name.as_str());
+            self.next_numbers.insert(stem, number);
+        }
+    }
+
+    fn keep(&mut self, item: Item, name: &'a str) {
+        self.kept.insert(name);
+        self.names.insert(item, name.to_owned());
+    }
+
+    /// What `local_size_x_id` and its kin declare has no name but this.
+    fn name_workgroup_size(&mut self) {
+        let sizes = self.module.modes.workgroup_size.into_iter().flatten();
+        for (size, axis) in sizes.zip(["x", "y", "z"]) {
+            if let ConstData::Specialisation(id) = self.module.constants.data(size) {
+                let name = self.names.entry(Item::SpecConstant(id.index()));
+                name.or_insert_with(|| format!("gl_WorkGroupSize.{axis}"));
+            }
+        }
+    }
+
+    /// Another stage must come to the same name, so it is made from the first member's.
+    fn name_shared_struct(&mut self, ty: Type) {
+        let stem = reserved::cleaned(&format!("Struct_{}", self.member(ty, 0)));
+        self.number(Item::Struct(ty), stem, suffixed);
+    }
+
+    fn pick(&mut self, item: Item, name: Name, role: &str) {
+        if self.dialect.minify {
+            self.number(item, String::new(), |_, number| short_name(number));
+        } else if name.is_none() {
+            self.number(item, role.to_owned(), |role, number| match number {
+                0 => role.to_owned(),
+                _ => format!("{role}{}", number + 1),
+            });
+        } else {
+            let mut stem = reserved::cleaned(self.module.names.text(name));
+            if reserved::is_in_family(&stem) {
+                stem.insert(0, '_');
+            }
+            self.number(item, stem, suffixed);
+        }
+    }
+
+    /// Gives an item the first free name of a series.
+    fn number(&mut self, item: Item, stem: String, spell: impl Fn(&str, usize) -> String) {
+        let first = self.next_numbers.get(&stem).copied().unwrap_or(0);
+        let mut number = first;
+        let name = loop {
+            let name = spell(&stem, number);
+            number += 1;
+            if !self.taken.contains(name.as_str()) && !self.hides(&name) {
+                break name;
+            }
+        };
+        self.next_numbers.insert(stem.clone(), number);
+        self.taken.insert(name.clone().into());
+        self.names.insert(item, name.clone());
+        self.visible.push(Visible {
+            name,
+            stem,
+            number: first,
+        });
+    }
+}
+
+pub fn is_built_in(module: &Module, name: Name) -> bool {
+    module.names.text(name).starts_with("gl_")
+}
+
+/// The bodiless functions that stand for subroutine types.
+pub fn subroutine_types(module: &Module) -> impl Iterator<Item = FunctionId> + '_ {
+    module.types.iter().filter_map(|(_, data)| match *data {
+        TypeData::Opaque(Opaque::Subroutine(function)) => Some(function),
+        _ => None,
+    })
+}
+
+fn suffixed(stem: &str, number: usize) -> String {
+    match number {
+        0 => stem.to_owned(),
+        _ => format!("{stem}_{}", number + 1),
+    }
+}
+
+/// `a` to `Z`, then `aa`, `ba` and so on.
+fn short_name(mut number: usize) -> String {
+    let mut name = String::new();
+    loop {
+        name.push(LETTERS[number % LETTERS.len()].into());
+        match (number / LETTERS.len()).checked_sub(1) {
+            Some(rest) => number = rest,
+            None => return name,
+        }
+    }
+}
