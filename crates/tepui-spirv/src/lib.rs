@@ -9,7 +9,6 @@ mod options;
 mod writer;
 
 pub use disassemble::disassemble;
-pub use lower::assign_interface;
 pub use options::{BindingBases, Options, Version};
 
 use tepui_ir::Module;

@@ -26,39 +26,34 @@ pub(crate) fn binding_base(module: &Module, global: &Global, bases: &BindingBase
 
 /// Numbers the resources that the source mentions, in the order of declaration and from their
 /// kind's base. As with glslc, the others all take the base itself.
-pub(super) fn assign(stages: &mut [Module], bases: &BindingBases) {
+pub(super) fn assign(module: &mut Module, bases: &BindingBases) {
     let mut sets: FxHashMap<u32, Slots> = FxHashMap::default();
-    let set_of = |global: &Global| global.qualifiers.get(LayoutId::Set).unwrap_or(0);
-    for module in stages.iter() {
-        for global in &module.globals {
-            if let Some(base) = binding_base(module, global, bases)
-                && let Some(binding) = global.qualifiers.get(LayoutId::Binding)
-            {
-                let (name, count) = (interface_name(module, global), count(module, global));
-                let set = sets.entry(set_of(global)).or_default();
-                set.reserve(name, base.saturating_add(binding), count);
+    let mut unbound = Vec::new();
+    for id in module.global_ids() {
+        let global = module.global(id);
+        let Some(base) = binding_base(module, global, bases) else {
+            continue;
+        };
+        let set = global.qualifiers.get(LayoutId::Set).unwrap_or(0);
+        match global.qualifiers.get(LayoutId::Binding) {
+            Some(binding) => {
+                let slots = sets.entry(set).or_default();
+                slots.reserve(base.saturating_add(binding), count(module, global));
             }
+            None => unbound.push((id, set, base)),
         }
     }
-    for is_mentioned in [true, false] {
-        for module in stages.iter_mut() {
-            for id in module.global_ids() {
-                let global = module.global(id);
-                if let Some(base) = binding_base(module, global, bases)
-                    && global.is_mentioned == is_mentioned
-                    && global.qualifiers.get(LayoutId::Binding).is_none()
-                {
-                    let name = interface_name(module, global);
-                    let set = sets.entry(set_of(global)).or_default();
-                    let binding = match is_mentioned {
-                        true => set.allocate(name, base, count(module, global)),
-                        false => set.find(name).unwrap_or(base),
-                    };
-                    let qualifiers = &mut module.global_mut(id).qualifiers;
-                    qualifiers.resolve(LayoutId::Binding, binding.saturating_sub(base));
-                }
-            }
-        }
+    for (id, set, base) in unbound {
+        let global = module.global(id);
+        let binding = match global.is_mentioned {
+            true => sets
+                .entry(set)
+                .or_default()
+                .allocate(base, count(module, global)),
+            false => base,
+        };
+        let qualifiers = &mut module.global_mut(id).qualifiers;
+        qualifiers.resolve(LayoutId::Binding, binding - base);
     }
 }
 

@@ -7,35 +7,26 @@ use tepui_source::Diagnostic;
 use super::slots::Slots;
 use super::{interface_name, is_builtin};
 
-/// Numbers what has no location in the order of declaration. An input takes the location of the
-/// previous stage's output of the same name.
-pub(super) fn assign(stages: &mut [Module]) {
-    // The uniforms, the first stage's inputs, and then the outputs of each stage.
-    let mut ranges: Vec<Slots> = Vec::new();
-    ranges.resize_with(stages.len() + 2, Slots::default);
-    let range_of = |stage: usize, global: &Global| match global.space {
-        AddressSpace::Input => stage + 1,
-        AddressSpace::Output => stage + 2,
-        _ => 0,
-    };
-    for (stage, module) in stages.iter().enumerate() {
-        for global in module.globals.iter().filter(|g| takes_location(module, g)) {
-            let range = &mut ranges[range_of(stage, global)];
-            for (start, count) in given_locations(module, global) {
-                range.reserve(interface_name(module, global), start, count);
-            }
-        }
-    }
-    for (stage, module) in stages.iter_mut().enumerate() {
+/// Numbers what has no location in the order of declaration, as glslc does for a lone stage.
+pub(super) fn assign(module: &mut Module) {
+    for space in [
+        AddressSpace::Input,
+        AddressSpace::Output,
+        AddressSpace::Uniform,
+    ] {
+        let mut slots = Slots::default();
+        let mut unplaced = Vec::new();
         for id in module.global_ids() {
             let global = module.global(id);
-            if takes_location(module, global) && !has_location(module, global) {
-                let range = &mut ranges[range_of(stage, global)];
-                let name = interface_name(module, global);
-                let location = range.allocate(name, 0, count(module, global));
-                let qualifiers = &mut module.global_mut(id).qualifiers;
-                qualifiers.resolve(LayoutId::Location, location);
+            if global.space == space && takes_location(module, global) {
+                given_locations(module, global).for_each(|(at, count)| slots.reserve(at, count));
+                unplaced.extend((!has_location(module, global)).then_some(id));
             }
+        }
+        for id in unplaced {
+            let location = slots.allocate(0, count(module, module.global(id)));
+            let qualifiers = &mut module.global_mut(id).qualifiers;
+            qualifiers.resolve(LayoutId::Location, location);
         }
     }
 }

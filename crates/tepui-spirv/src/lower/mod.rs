@@ -22,7 +22,12 @@ const EXIT_RULES: ExitRules = ExitRules {
 };
 
 pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    assign_interface(std::slice::from_mut(module), options);
+    if options.auto_map_locations {
+        locations::assign(module);
+    }
+    if options.auto_bind {
+        bindings::assign(module, &options.binding_bases);
+    }
     for global in &module.globals {
         locations::check(module, global)?;
         bindings::check(module, global)?;
@@ -33,19 +38,6 @@ pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<(), Diagno
         needs_copy_by_parts(module, pointer, options.version)
     });
     Ok(())
-}
-
-/// Gives out the locations and bindings that the options ask for, so that they agree among the
-/// stages of one program, which come in pipeline order.
-///
-/// [`crate::write`] does the same for its one stage, with whatever is still without.
-pub fn assign_interface(stages: &mut [Module], options: &Options) {
-    if options.auto_map_locations {
-        locations::assign(stages);
-    }
-    if options.auto_bind {
-        bindings::assign(stages, &options.binding_bases);
-    }
 }
 
 /// Whether no function type fits every call. A storage image's format is part of its SPIR-V
@@ -71,7 +63,7 @@ fn needs_copy_by_parts(module: &Module, pointer: Type, version: Version) -> bool
 }
 
 /// The name by which other stages and the application know a global: for a block, its type's.
-pub(crate) fn interface_name<'m>(module: &'m Module, global: &Global) -> &'m str {
+fn interface_name<'m>(module: &'m Module, global: &Global) -> &'m str {
     let block = module.types.as_struct(module.types.innermost(global.ty));
     let block = block.filter(|definition| definition.is_block);
     module.names.text(block.map_or(global.name, |b| b.name))
