@@ -97,7 +97,9 @@ fn select(b: &mut Folder, ty: Type, condition: Value, x: Value, y: Value) -> Opt
         return Some(if holds { x } else { y });
     }
     match (b.view(condition), b.view(x), b.view(y)) {
-        _ if x == y => Some(x),
+        // A variable that only one arm writes takes that value, as it does in drivers.
+        _ if x == y || b.is_undefined(y) => Some(x),
+        _ if b.is_undefined(x) => Some(y),
         (Unary(Alu::Not, flag), ..) => Some(b.alu(Alu::Select, ty, &[flag, y, x])),
         (_, Ternary(Alu::Select, again, x, _), _) if again == condition => {
             Some(b.alu(Alu::Select, ty, &[condition, x, y]))

@@ -52,7 +52,9 @@ fn apply_alu(b: &mut Folder, alu: Alu, ty: Type, operands: &[Value]) -> Option<V
 /// undefined operand as zero, which is what a shader that forgot to initialise it expects.
 fn normalise_operands(b: &mut Folder, alu: Alu, ty: Type, operands: &[Value]) -> Option<Value> {
     let is_misplaced = alu.is_commutative() && operands[0].is_const() && !operands[1].is_const();
-    let is_unwritten = |b: &Folder, v: Value| b.is_undefined(v) && b.ty(v).is_scalar_or_vector();
+    let is_unwritten = |b: &Folder, value: Value| {
+        b.is_undefined(value) && b.ty(value).is_scalar_or_vector() && alu != Alu::Select
+    };
     if !is_misplaced && !operands.iter().any(|&operand| is_unwritten(b, operand)) {
         return None;
     }
