@@ -38,7 +38,9 @@ pub(super) fn apply<F: Real>(alu: Alu, second: Scalar, result: Scalar, run: Run)
         }
         Ldexp => run.map(|x, exponent, _| {
             let exponent = second.integer(exponent).clamp(-4096, 4096) as i32;
-            F::of(libm::ldexp(F::decode(x).widen(), exponent)).encode()
+            let number = libm::ldexp(F::decode(x).widen(), exponent);
+            let underflows = result == Scalar::F32 && number.abs() < f32::MIN_POSITIVE.into();
+            F::of(if underflows { number * 0.0 } else { number }).encode()
         }),
         InverseSqrt => unary(run, |x: F| one / x.sqrt()),
         Radians => unary(run, |x: F| x * F::of(PI / 180.0)),

@@ -10,6 +10,7 @@
 //! | a float that an integer cannot hold | the nearest limit; NaN gives 0 |
 //! | a negative float to unsigned | the bits of the signed conversion |
 //! | `round` of a half | the even neighbour |
+//! | an `f32` `ldexp` below the normal numbers | zero with the sign, as on GPUs |
 //! | `min` and `max` with one NaN | the other operand |
 //! | a component that a vector lacks | reads as its last, and is never written |
 //! | a bit field past the width | cut off there |

@@ -41,9 +41,19 @@ impl Leaf {
         self.ty.component().unwrap_or(Scalar::I32)
     }
 
-    /// Whether `name` is its name. That of an array stands for the first element.
+    /// Which 32-bit component of all locations its word at `index` starts at.
+    pub fn slot(&self, index: usize) -> Option<usize> {
+        let (width, size) = (self.ty.width(), self.scalar().bits().div_ceil(32) as usize);
+        let first = 4 * self.location? as usize + self.component as usize;
+        Some(first + index / width * (width * size).next_multiple_of(4) + index % width * size)
+    }
+
+    /// Whether `name` is its name or its location. The name of an array stands for the first element.
     pub fn is_named(&self, name: &str) -> bool {
         matches!(self.name.strip_prefix(name), Some("" | "[0]"))
+            || self
+                .location
+                .is_some_and(|location| name.parse() == Ok(location))
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::array;
 
-use tepui_ir::{Alu, Builtin};
+use tepui_ir::Builtin;
 
-use super::fixed_function::transformed;
 use super::state::State;
 use super::vertices::Vertex;
 use super::word_float;
@@ -38,10 +37,7 @@ impl Corner {
                 clip_distances.extend(written.get(plane));
                 continue;
             }
-            let eye = read(Builtin::ClipVertex).try_into().unwrap_or_else(|_| {
-                let inverse = transformed(Alu::Inverse, state.projection);
-                transformed(Alu::Transpose, inverse).map(|row| dot(row, position))
-            });
+            let eye = read(Builtin::ClipVertex).try_into().unwrap_or(position);
             clip_distances.push(dot(state.clip_planes[plane], eye));
         }
         let written_size = read(Builtin::PointSize).first().copied();

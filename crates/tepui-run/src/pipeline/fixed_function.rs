@@ -114,7 +114,7 @@ fn matrix(name: &str, state: &State) -> Matrix {
     matrix
 }
 
-pub(super) fn transformed(alu: Alu, matrix: Matrix) -> Matrix {
+fn transformed(alu: Alu, matrix: Matrix) -> Matrix {
     let ty = Type::matrix(Scalar::F32, 4, 4);
     let columns = matrix.map(|column| column.map(float_word));
     let result = eval::alu(alu, ty, &[Numbers { ty, columns }]);

@@ -52,9 +52,13 @@ impl<'m> Pipeline<'m> {
     ) -> Result<Pipeline<'m>, Stop> {
         let own = stages.iter().map(|module| Shader::new(module, backend));
         let stand_ins = (fixed.stages.iter()).map(|m| Shader::new(m, &IrBackend::default()));
+        let mut shaders: Vec<Shader> = own.chain(stand_ins).collect::<Result<_, _>>()?;
+        if !script.has_separate_stages {
+            shader::share_initialisers(&mut shaders);
+        }
         let mut resources = Resources::default();
         Ok(Pipeline {
-            shaders: own.chain(stand_ins).collect::<Result<_, _>>()?,
+            shaders,
             has_fixed_fragment_stage: fixed.stages.iter().any(|m| m.stage == Stage::Fragment),
             state: State::new(script.is_es),
             framebuffer: Framebuffer::new(script.window, &mut resources),

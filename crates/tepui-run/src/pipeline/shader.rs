@@ -1,5 +1,6 @@
 //! One stage of the program, with its uniforms.
 
+use rustc_hash::FxHashMap;
 use tepui_ir::{Module, Opaque, Type};
 
 use super::fixed_function;
@@ -64,6 +65,26 @@ impl<'m> Shader<'m> {
     }
 }
 
+/// The stages of a program have one set of uniforms, so an initialiser in any holds for all.
+pub(super) fn share_initialisers(shaders: &mut [Shader]) {
+    let mut values = FxHashMap::default();
+    for shader in &*shaders {
+        for leaf in &shader.interface.uniforms.leaves {
+            if shader.module.global(leaf.global).initialiser.is_some() {
+                let words = shader.uniforms.words[leaf.words()].to_vec();
+                values.insert((leaf.name.clone(), leaf.ty), words);
+            }
+        }
+    }
+    for shader in shaders.iter_mut().filter(|_| !values.is_empty()) {
+        for leaf in &shader.interface.uniforms.leaves {
+            if let Some(words) = values.get(&(leaf.name.clone(), leaf.ty)) {
+                shader.uniforms.words[leaf.words()].copy_from_slice(words);
+            }
+        }
+    }
+}
+
 /// The uniform with this name or location. Subroutine uniforms have locations of their own.
 fn find<'i>(
     module: &Module,
@@ -71,9 +92,8 @@ fn find<'i>(
     name: &str,
     is_subroutine: bool,
 ) -> Option<&'i Leaf> {
-    let location: Option<u32> = name.parse().ok();
     interface.uniforms.leaves.iter().find(|leaf| {
-        (leaf.is_named(name) || location.is_some() && leaf.location == location)
+        leaf.is_named(name)
             && matches!(module.types.as_opaque(leaf.ty), Some(Opaque::Subroutine(_)))
                 == is_subroutine
     })

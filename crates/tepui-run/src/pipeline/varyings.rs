@@ -62,7 +62,7 @@ pub(super) fn routes(vertex: &Interface, fragment: &Interface, state: &State) ->
     for leaf in &vertex.outputs.leaves {
         by_name.insert(&*leaf.name, leaf);
         for (index, word) in leaf.words().enumerate() {
-            by_location.extend(slot(leaf, index).map(|slot| (slot, word)));
+            by_location.extend(leaf.slot(index).map(|slot| (slot, word)));
         }
     }
     let words = (fragment.inputs.leaves.iter())
@@ -87,7 +87,9 @@ pub(super) fn routes(vertex: &Interface, fragment: &Interface, state: &State) ->
                 sides(["gl_FrontSecondaryColor", "gl_BackSecondaryColor"])
             }
             _ => {
-                let located = slot(leaf, index).and_then(|slot| by_location.get(&slot).copied());
+                let located = leaf
+                    .slot(index)
+                    .and_then(|slot| by_location.get(&slot).copied());
                 located.or_else(|| named(&leaf.name)).map(|word| [word; 2])
             }
         };
@@ -97,13 +99,6 @@ pub(super) fn routes(vertex: &Interface, fragment: &Interface, state: &State) ->
         })
     };
     words.map(route).collect()
-}
-
-/// Which 32-bit component of all locations a word of a leaf starts at.
-fn slot(leaf: &Leaf, index: usize) -> Option<usize> {
-    let (width, size) = (leaf.ty.width(), leaf.scalar().bits().div_ceil(32) as usize);
-    let column = index / width * (width * size).next_multiple_of(4);
-    Some(4 * leaf.location? as usize + leaf.component as usize + column + index % width * size)
 }
 
 fn interpolation(leaf: &Leaf, state: &State) -> Interpolation {

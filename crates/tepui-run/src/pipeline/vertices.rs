@@ -18,11 +18,18 @@ const MAX_VERTICES: usize = 1 << 20;
 /// The output words of the vertex shader.
 pub(super) type Vertex = Vec<u64>;
 
+/// An input word that gets one component of a column of data.
+struct Feed {
+    word: usize,
+    scalar: Scalar,
+    component: usize,
+}
+
 /// The vertices of one draw.
 pub(super) struct Source<'d> {
     columns: Cow<'d, [Column]>,
-    /// For each column, the position of the leaf that it feeds.
-    leaves: Vec<usize>,
+    /// For each column, what it feeds.
+    feeds: Vec<Vec<Feed>>,
     rows: std::ops::Range<usize>,
     colour: [f32; 4],
 }
@@ -64,16 +71,9 @@ impl<'d> Source<'d> {
                 )
             }
         };
-        let leaves = columns.iter().map(|column| {
-            let (name, location) = (&column.attribute, column.attribute.parse().ok());
-            let is_fed = |leaf: &Leaf| {
-                leaf.is_named(name) || location.is_some() && leaf.location == location
-            };
-            let position = interface.inputs.leaves.iter().position(is_fed);
-            position.ok_or_else(|| Stop::Failed(format!("there is no attribute `{name}`")))
-        });
+        let feeds = columns.iter().map(|column| feeds(column, interface));
         Ok(Source {
-            leaves: leaves.collect::<Result<_, _>>()?,
+            feeds: feeds.collect::<Result<_, _>>()?,
             columns,
             rows,
             colour: state.colour,
@@ -109,8 +109,7 @@ impl<'d> Source<'d> {
 
     fn fetch(&self, interface: &Interface, at: [usize; 2], instance: u32, batch: &mut Batch) {
         let [row, lane] = at;
-        let leaves = &interface.inputs.leaves;
-        for leaf in leaves {
+        for leaf in &interface.inputs.leaves {
             let default = match leaf.builtin {
                 Some(Builtin::VertexId | Builtin::VertexIndex) => [row as f64; 4],
                 Some(Builtin::InstanceId | Builtin::InstanceIndex) => [instance.into(); 4],
@@ -122,18 +121,45 @@ impl<'d> Source<'d> {
                 batch.set_input(word, lane, leaf.scalar().encode(*number));
             }
         }
-        for (column, &leaf) in self.columns.iter().zip(&self.leaves) {
-            let (leaf, given) = (&leaves[leaf], &column.words[row * column.width..]);
-            let words = leaf.words().skip(column.matrix_column * leaf.ty.width());
-            for (word, &bits) in words.take(leaf.ty.width()).zip(&given[..column.width]) {
-                let bits = match leaf.scalar() {
-                    same if same == column.scalar => bits,
-                    other => other.encode(column.scalar.decode(bits)),
+        for (column, feeds) in self.columns.iter().zip(&self.feeds) {
+            for feed in feeds {
+                let bits = column.words[row * column.width + feed.component];
+                let bits = match feed.scalar == column.scalar {
+                    true => bits,
+                    false => feed.scalar.encode(column.scalar.decode(bits)),
                 };
-                batch.set_input(word, lane, bits);
+                batch.set_input(feed.word, lane, bits);
             }
         }
     }
+}
+
+/// A column feeds its attribute, and any other that shares the attribute's location.
+fn feeds(column: &Column, interface: &Interface) -> Result<Vec<Feed>, Stop> {
+    let (leaves, name) = (&interface.inputs.leaves, &column.attribute);
+    let named = leaves.iter().position(|leaf| leaf.is_named(name));
+    let named = named.ok_or_else(|| Stop::Failed(format!("there is no attribute `{name}`")))?;
+    // The index counts a matrix's columns, and goes on through an array's elements.
+    let own = leaves[named..].iter();
+    let own = own.take_while(|leaf| leaf.global == leaves[named].global);
+    let mut vectors = own.flat_map(|leaf| (0..leaf.ty.columns()).map(move |index| (leaf, index)));
+    let Some((fed, index)) = vectors.nth(column.matrix_column) else {
+        return Ok(Vec::new());
+    };
+    let shares = |leaf: &&Leaf| {
+        leaf.word == fed.word || fed.location.is_some() && leaf.location == fed.location
+    };
+    let feeds = leaves.iter().filter(shares).flat_map(|leaf| {
+        let words = leaf.words().skip(index * leaf.ty.width());
+        let first = leaf.component as usize / leaf.scalar().bits().div_ceil(32) as usize;
+        let pairs = words.take(leaf.ty.width()).zip(first..column.width);
+        pairs.map(|(word, component)| Feed {
+            word,
+            scalar: leaf.scalar(),
+            component,
+        })
+    });
+    Ok(feeds.collect())
 }
 
 /// The corners of a rectangle, for the attributes that piglit gives them to.

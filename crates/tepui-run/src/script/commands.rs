@@ -44,7 +44,10 @@ pub(super) fn parse(words: &[&str], is_es: bool) -> Result<Command, Stop> {
 
 fn uniform(name: &str, ty: Type, values: &[&str]) -> Result<Command, Stop> {
     let scalar = ty.component().unwrap_or(Scalar::F32);
-    let values = first(values, ty.width() * ty.columns())?.iter();
+    // piglit lets the last numbers be left out.
+    first(values, 1)?;
+    let values = values.iter().chain(std::iter::repeat(&"0"));
+    let values = values.take(ty.width() * ty.columns());
     let words: Result<Vec<u64>, Stop> = values.map(|word| bits(scalar, word)).collect();
     Ok(Command::Uniform {
         name: name.into(),

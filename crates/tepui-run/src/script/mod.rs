@@ -19,6 +19,7 @@ const DEFAULT_WINDOW: [usize; 2] = [250, 250];
 pub(crate) struct Script {
     pub window: [usize; 2],
     pub is_es: bool,
+    pub has_separate_stages: bool,
     pub vertex_data: VertexData,
     /// Each with its line in the file.
     pub commands: Vec<(u32, Command)>,
@@ -155,9 +156,11 @@ impl Script {
         if let Some(section) = test.sections.iter().find(|section| !section.is_known()) {
             return Err(Stop::Unsupported(format!("the section `[{}]`", section.name)).into());
         }
+        let requirements = test.requirements();
         let mut script = Script {
             window: DEFAULT_WINDOW,
-            is_es: test.requirements().is_es,
+            is_es: requirements.is_es,
+            has_separate_stages: requirements.has_separate_stages,
             vertex_data: VertexData::default(),
             commands: Vec::new(),
         };

@@ -50,7 +50,7 @@ fn heading(word: &str) -> Option<Column> {
     let (attribute, storage, ty) = (parts.next()?, parts.next()?, parts.next()?);
     let width = ty.parse().ok().or(numeric_type(ty).map(Type::width))?;
     let matrix_column = parts.next().map_or(Some(0), |index| index.parse().ok())?;
-    ((1..=4).contains(&width) && matrix_column < 4).then_some(Column {
+    (1..=4).contains(&width).then_some(Column {
         attribute: attribute.into(),
         matrix_column,
         scalar: numeric_type(storage)?.component()?,

@@ -21,8 +21,11 @@ fn not_a_number(word: &str) -> Stop {
 
 /// The bits of a number. Hexadecimal gives the bits themselves, also of a float.
 pub(super) fn bits(scalar: Scalar, word: &str) -> Result<u64, Stop> {
-    let read = |text: &str| match (text.strip_prefix("0x"), scalar.kind()) {
-        (Some(digits), _) => u64::from_str_radix(digits, 16).ok(),
+    let read = |text: &str| match (text.split_once("0x"), scalar.kind()) {
+        (Some((sign, digits)), _) => {
+            let number = i128::from_str_radix(&[sign, digits].concat(), 16);
+            number.ok().map(|number| number as u64)
+        }
         (None, ScalarKind::Float) => text.parse().ok().map(|number| scalar.encode(number)),
         (None, _) => text.parse::<i128>().ok().map(|number| number as u64),
     };
