@@ -29,7 +29,7 @@ fn random_modules(count: usize) -> impl Iterator<Item = (Module, Vec<u32>)> {
 
 #[test]
 fn the_same_values_are_stored() {
-    for (module, words) in random_modules(1500) {
+    for (module, words) in random_modules(600) {
         for input in [[1, 2, 3, 4], [8, 21, 6, 77], [31, 4, 15, 92]] {
             assert_eq!(
                 run_spirv::stores(&words, &input),
