@@ -34,7 +34,7 @@ impl FunctionBuilder<'_> {
             Alu::FrexpSignificand => {
                 arguments.push(self.scratch(ty.with_component(Scalar::I32), "exponent"))
             }
-            Alu::Select if as_scalars.contains(&0) => spelling.from = Type::BOOL,
+
             Alu::Less | Alu::LessEqual | Alu::Equal | Alu::NotEqual => {
                 spelling.is_mirrored = self.steadiness(operands[0]) > self.steadiness(operands[1]);
             }
@@ -76,7 +76,7 @@ impl FunctionBuilder<'_> {
             }
             Clamp => 1..3,
             Mix => 2..3,
-            Step | Select => 0..1,
+            Step => 0..1,
             SmoothStep => 0..2,
             _ => 0..0,
         };

@@ -112,6 +112,7 @@ fn declared_globals<'a>(
 pub fn parameters(module: &Module, id: FunctionId) -> Vec<Variable> {
     let variable = |param: &Param| Variable {
         name: param.name,
+        part_of: None,
         role: "argument",
         ty: param.ty.pointee(),
         precision: param.precision,

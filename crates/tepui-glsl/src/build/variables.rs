@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tepui_ir::{Body, Op, Precision, Type, Value};
+use tepui_ir::{Body, ComponentMask, Op, Precision, Type, Value};
 use tepui_source::Name;
 
 use crate::plan::{Code, Plan, Time};
@@ -45,6 +45,7 @@ pub struct Variables<'a> {
     changes: Vec<(Var, State)>,
     homes: Vec<Option<Var>>,
     presets: FxHashMap<Value, Value>,
+    parts: FxHashMap<Value, (Name, ComponentMask)>,
     /// Oldest first. Those that have closed are dropped when they are met.
     by_name: FxHashMap<(Name, Type), Vec<Var>>,
     /// For each open arm, the time from its end to that of its `if` or `switch`: the other arms,
@@ -62,6 +63,7 @@ impl<'a> Variables<'a> {
             changes: Vec::new(),
             homes: vec![None; code.body.value_count()],
             presets: FxHashMap::default(),
+            parts: named_parts(code),
             by_name: FxHashMap::default(),
             skips: Vec::new(),
         };
@@ -289,6 +291,7 @@ impl<'a> Variables<'a> {
         };
         Variable {
             name: inst.origin.name,
+            part_of: self.parts.get(&value).copied(),
             role,
             ty,
             precision: match inst.mode.precision {
@@ -299,4 +302,32 @@ impl<'a> Variables<'a> {
             is_precise: self.plan.is_precise(value),
         }
     }
+}
+
+/// The values that become some components of a vector that has a name.
+fn named_parts(code: &Code) -> FxHashMap<Value, (Name, ComponentMask)> {
+    let mut parts = FxHashMap::default();
+    for inst in code
+        .timeline
+        .order()
+        .iter()
+        .map(|&value| code.body.inst(value))
+    {
+        let (Op::Shuffle(lanes), sources @ [_, _, ..]) = (inst.op, code.body.operands(inst)) else {
+            continue;
+        };
+        for (position, &source) in sources
+            .iter()
+            .enumerate()
+            .filter(|_| !inst.origin.name.is_none())
+        {
+            let filled: ComponentMask = (0..lanes.count())
+                .filter(|&i| lanes.get(i).source == position)
+                .collect();
+            if filled.count() == code.module.type_of(code.body, source).width() {
+                parts.entry(source).or_insert((inst.origin.name, filled));
+            }
+        }
+    }
+    parts
 }

@@ -1,8 +1,9 @@
 //! Rewrites the IR until each instruction has a spelling in the module's version.
 //!
-//! The result goes beyond what the verifier accepts, in three ways that GLSL has a spelling for:
+//! The result goes beyond what the verifier accepts, in four ways that GLSL has a spelling for:
 //!
 //! - Component-wise arithmetic and `Convert` may take whole matrices (see [`matrices`]).
+//! - A `Select` of vectors may have a scalar condition (see [`operators`]).
 //! - A lookup's coordinate may hold its reference too (see [`textures`]).
 //! - A `Convert` to the same type asks for a variable of another precision (see [`precision`]).
 

@@ -21,8 +21,15 @@ pub fn expand(
         (Alu::And | Alu::Or, _) if ty.is_bool() && ty.is_vector() => {
             x.by_components(alu, ty, operands)
         }
-        (Alu::Select, &[condition, ..]) if ty.is_vector() && !x.has_select(condition, ty) => {
-            x.by_components(alu, ty, operands)
+        (Alu::Select, &[condition, yes, no]) if ty.is_vector() => {
+            match splatted(x.b.body(), condition) {
+                Some((source, component)) => {
+                    let scalar = x.b.extract(source, component as u32);
+                    x.b.push(Op::Alu(alu), ty, &[scalar, yes, no])
+                }
+                None if x.has_mix(ty) => return None,
+                None => x.by_components(alu, ty, operands),
+            }
         }
         (Alu::Fma, &[p, q, r]) if !dialect.has_fma || is_missing() => {
             let product = x.alu(Alu::Mul, ty, &[p, q]);
@@ -79,14 +86,13 @@ impl Expander<'_, '_> {
             .unwrap_or_else(|| self.b.alu(alu, ty, operands))
     }
 
-    /// Whether `?:` or `mix` can choose between these vectors.
-    fn has_select(&self, condition: Value, ty: Type) -> bool {
+    /// Whether `mix` can choose between the components of such vectors.
+    fn has_mix(&self, ty: Type) -> bool {
         let has_mix = match ty.is_float() {
             true => self.dialect.is_modern,
             false => self.dialect.has_integer_mix,
         };
-        (has_mix && !self.dialect.is_interface_name("mix"))
-            || splatted(self.b.body(), condition).is_some()
+        has_mix && !self.dialect.is_interface_name("mix")
     }
 
     /// `left < right ? yes : no`

@@ -13,27 +13,24 @@ use tepui_ir::{
 
 use super::rewrite::{Rewriter, rewrite};
 
-pub fn keep(module: &mut Module, function: FunctionId, body: &Body) -> Body {
-    let mut survey = Survey {
-        module,
-        body,
-        written: vec![Precision::None; body.value_count()],
-        casts: Casts::default(),
-    };
-    let params = module.function(function).params.iter();
-    for (value, param) in body.params(Body::ROOT).iter().zip(params) {
-        survey.written[value.index()] = param.precision;
-    }
-    // Where nothing says what a variable needs, it gets the most that this function uses.
-    let mut highest = Precision::Medium;
-    body.walk(Body::ROOT, &mut |value, inst| {
-        survey.visit(value, inst);
-        highest = highest.max(inst.mode.precision);
-    });
+/// How many swizzles of swizzles are looked through.
+const MAX_SWIZZLES: usize = 4;
 
+pub fn keep(module: &mut Module, function: FunctionId, body: &Body) -> Body {
+    let mut survey = Survey::of(module, function, body, FxHashMap::default());
+    let raised = survey.values_to_raise();
+    if !raised.is_empty() {
+        survey = Survey::of(module, function, body, raised);
+    }
     let Survey {
         written, mut casts, ..
     } = survey;
+
+    // Where nothing says what a variable needs, it gets the most that this function uses.
+    let mut highest = Precision::Medium;
+    body.walk(Body::ROOT, &mut |_, inst| {
+        highest = highest.max(inst.mode.precision)
+    });
     let mut body = body.clone();
     for (index, written) in written.into_iter().enumerate() {
         let mode = body.mode_mut(Value::local(index));
@@ -46,7 +43,7 @@ pub fn keep(module: &mut Module, function: FunctionId, body: &Body) -> Body {
             Precision::None
         });
     }
-    match casts.operands.is_empty() {
+    match casts.operands.is_empty() && casts.raised.is_empty() {
         true => body,
         false => rewrite(module, &body, &mut casts),
     }
@@ -60,24 +57,103 @@ struct Survey<'a> {
     casts: Casts,
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn of(
+        module: &'a Module,
+        function: FunctionId,
+        body: &'a Body,
+        raised: FxHashMap<Value, Precision>,
+    ) -> Survey<'a> {
+        let mut survey = Survey {
+            module,
+            body,
+            written: vec![Precision::None; body.value_count()],
+            casts: Casts {
+                raised,
+                ..Casts::default()
+            },
+        };
+        let params = module.function(function).params.iter();
+        for (value, param) in body.params(Body::ROOT).iter().zip(params) {
+            survey.written[value.index()] = param.precision;
+        }
+        body.walk(Body::ROOT, &mut |value, inst| survey.visit(value, inst));
+        survey
+    }
+
+    /// The values that are best kept at a higher precision from the start, as in
+    /// `mediump vec4 texel = texture(...)`, because no operation wants them lower.
+    fn values_to_raise(&self) -> FxHashMap<Value, Precision> {
+        let mut raised = FxHashMap::default();
+        for &(operand, precision) in self
+            .casts
+            .shared
+            .keys()
+            .filter(|cast| cast.1 > self.value(cast.0))
+        {
+            let least = raised.entry(self.swizzled(operand)).or_insert(precision);
+            *least = precision.min(*least);
+        }
+        raised.retain(|&value, _| {
+            self.body
+                .definition(value)
+                .is_some_and(|inst| inst.op != Op::Param)
+        });
+        self.body.walk(Body::ROOT, &mut |_, inst| {
+            if !only_moves(inst.op)
+                && matches!(inst.op, Op::Alu(_))
+                && inst.mode.precision != Precision::None
+            {
+                for operand in self
+                    .body
+                    .operands(inst)
+                    .iter()
+                    .map(|&operand| self.swizzled(operand))
+                {
+                    if raised
+                        .get(&operand)
+                        .is_some_and(|&precision| inst.mode.precision < precision)
+                    {
+                        raised.remove(&operand);
+                    }
+                }
+            }
+        });
+        raised
+    }
+
+    /// The vector that a value is a swizzle of, or else the value.
+    fn swizzled(&self, mut value: Value) -> Value {
+        for _ in 0..MAX_SWIZZLES {
+            match self.body.view(value) {
+                Some((Op::Shuffle(_) | Op::Extract(_), &[whole]))
+                    if self.ty(whole).is_scalar_or_vector() =>
+                {
+                    value = whole
+                }
+                _ => break,
+            }
+        }
+        value
+    }
+
     fn visit(&mut self, value: Value, inst: &Inst) {
         let operands = self.body.operands(inst);
         self.written[value.index()] = match inst.op {
             Op::Variable => inst.mode.precision,
-            Op::Load | Op::Access => self.of_pointer(if inst.op == Op::Load {
+            Op::Load | Op::Access => self.pointee(if inst.op == Op::Load {
                 operands[0]
             } else {
                 value
             }),
-            Op::Extract(index) => self.of_part(self.ty(operands[0]), index, self.of(operands[0])),
+            Op::Extract(index) => self.part(self.ty(operands[0]), index, self.value(operands[0])),
             Op::Texture(texture) => match texture.kind {
                 TextureKind::Sample | TextureKind::Fetch | TextureKind::Gather => {
-                    self.of_pointer(operands[0])
+                    self.pointee(operands[0])
                 }
                 _ => Precision::High,
             },
-            Op::Image(ImageOp::Load | ImageOp::SubpassLoad) => self.of_pointer(operands[0]),
+            Op::Image(ImageOp::Load | ImageOp::SubpassLoad) => self.pointee(operands[0]),
             Op::Image(_) | Op::Atomic(_) => Precision::High,
             Op::Call(callee) => self.module.function(callee).result_precision,
             Op::Alu(alu) => match fixed_precision(alu) {
@@ -95,32 +171,27 @@ impl Survey<'_> {
         let wanted = inst.mode.precision;
         let natural = operands
             .iter()
-            .map(|&operand| self.of(operand))
+            .map(|&operand| self.value(operand))
             .max()
             .unwrap_or_default();
         let is_castable = |ty: Type| ty.is_float() || ty.is_integer();
         let mut castable = (0..operands.len()).filter(|&i| is_castable(self.ty(operands[i])));
-        // These round no operand but a constant.
-        let only_moves = matches!(
-            inst.op,
-            Op::Shuffle(_)
-                | Op::Construct
-                | Op::Alu(Alu::Select | Alu::Convert | Alu::Neg | Alu::ExtractDynamic)
-        );
+        let only_moves = only_moves(inst.op);
         if wanted == Precision::None || natural == Precision::None || natural == wanted {
             return natural;
         }
         let positions: Vec<usize> = if natural < wanted {
-            let constant = castable.clone().find(|&i| operands[i].is_const());
             let lifted = match only_moves {
-                true => constant.filter(|&i| !self.is_always_exact(operands[i])),
-                false => constant.or_else(|| castable.next()),
+                true => {
+                    castable.find(|&i| operands[i].is_const() && !self.is_always_exact(operands[i]))
+                }
+                false => castable.min_by_key(|&i| operands[i].is_const()),
             };
             lifted.into_iter().collect()
         } else {
             // An integer holds the same value at a higher precision.
             let is_too_precise =
-                |&i: &usize| self.ty(operands[i]).is_float() && self.of(operands[i]) > wanted;
+                |&i: &usize| self.ty(operands[i]).is_float() && self.value(operands[i]) > wanted;
             castable
                 .filter(is_too_precise)
                 .filter(|_| !only_moves)
@@ -152,7 +223,10 @@ impl Survey<'_> {
         self.module.type_of(self.body, value)
     }
 
-    fn of(&self, value: Value) -> Precision {
+    fn value(&self, value: Value) -> Precision {
+        if let Some(&raised) = self.casts.raised.get(&value) {
+            return raised;
+        }
         let Some(inst) = self
             .body
             .definition(value)
@@ -166,16 +240,16 @@ impl Survey<'_> {
         }
     }
 
-    fn of_pointer(&self, pointer: Value) -> Precision {
+    fn pointee(&self, pointer: Value) -> Precision {
         let (root, indices) = self.body.path(pointer);
         let mut precision = match root.as_global() {
             Some(global) => self.module.global(global).qualifiers.precision,
-            None => self.of(root),
+            None => self.value(root),
         };
         let mut ty = self.ty(root).pointee();
         for &index in indices {
             let index = self.module.as_integer(index).unwrap_or(0) as u32;
-            precision = self.of_part(ty, index, precision);
+            precision = self.part(ty, index, precision);
             ty = self.module.types.part(ty, index);
         }
         // On the desktop, no qualifier means `highp`.
@@ -185,7 +259,7 @@ impl Survey<'_> {
         }
     }
 
-    fn of_part(&self, whole: Type, index: u32, of_whole: Precision) -> Precision {
+    fn part(&self, whole: Type, index: u32, of_whole: Precision) -> Precision {
         let member = self
             .module
             .types
@@ -193,6 +267,15 @@ impl Survey<'_> {
             .and_then(|s| s.members.get(index as usize));
         member.map_or(of_whole, |member| member.qualifiers.precision)
     }
+}
+
+/// Whether an op rounds no operand but a constant.
+fn only_moves(op: Op) -> bool {
+    use Alu::*;
+    matches!(
+        op,
+        Op::Shuffle(_) | Op::Construct | Op::Alu(Select | Convert | Neg | ExtractDynamic)
+    )
 }
 
 /// The precision of the built-in functions that do not take it from their arguments.
@@ -219,6 +302,8 @@ fn deciding_operands(alu: Alu) -> usize {
 
 #[derive(Default)]
 struct Casts {
+    /// The values whose cast serves all their users.
+    raised: FxHashMap<Value, Precision>,
     /// For an instruction, each operand to cast: its position, old value and precision.
     operands: FxHashMap<Value, Vec<(usize, Value, Precision)>>,
     /// The cast of a local value, which follows its definition so that all users share it.
@@ -262,11 +347,16 @@ impl Rewriter for Casts {
         Some(b.push(inst.op, inst.ty, &operands))
     }
 
-    fn defined(&mut self, b: &mut Builder, old: Value, new: Value) {
+    fn defined(&mut self, b: &mut Builder, old: Value, new: Value) -> Value {
+        let new = self
+            .raised
+            .get(&old)
+            .map_or(new, |&precision| cast(b, new, precision));
         for precision in [Precision::Low, Precision::Medium, Precision::High] {
             if let Some(slot) = self.shared.get_mut(&(old, precision)) {
                 *slot = Some(cast(b, new, precision));
             }
         }
+        new
     }
 }

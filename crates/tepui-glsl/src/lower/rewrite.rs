@@ -12,8 +12,11 @@ pub trait Rewriter {
         operands: &[Value],
     ) -> Option<Value>;
 
-    /// Lets the rewriter append instructions right after a value is defined.
-    fn defined(&mut self, _b: &mut Builder, _old: Value, _new: Value) {}
+    /// Lets the rewriter append instructions right after a value is defined. Gives what its
+    /// users get.
+    fn defined(&mut self, _b: &mut Builder, _old: Value, new: Value) -> Value {
+        new
+    }
 }
 
 pub fn rewrite(module: &mut Module, body: &Body, rewriter: &mut impl Rewriter) -> Body {
@@ -66,8 +69,8 @@ impl<R: Rewriter> Copier<'_, R> {
             self.values[value.index()] = new;
         }
         for value in values.iter() {
-            self.rewriter
-                .defined(&mut self.b, value, self.values[value.index()]);
+            let new = self.values[value.index()];
+            self.values[value.index()] = self.rewriter.defined(&mut self.b, value, new);
         }
     }
 
@@ -82,8 +85,7 @@ impl<R: Rewriter> Copier<'_, R> {
             None => self.b.push(self.renamed(inst.op), inst.ty, &operands),
         };
         self.b.suggest_name(new, inst.origin.name);
-        self.values[value.index()] = new;
-        self.rewriter.defined(&mut self.b, value, new);
+        self.values[value.index()] = self.rewriter.defined(&mut self.b, value, new);
     }
 
     fn renamed(&self, op: Op) -> Op {

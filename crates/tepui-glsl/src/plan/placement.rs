@@ -1,6 +1,6 @@
 //! Decides where each value is computed, in one walk from the last instruction to the first.
 
-use tepui_ir::{AddressSpace, Alu, Effects, Inst, Op, Qualifier, Stage, Value};
+use tepui_ir::{AddressSpace, Alu, Effects, Inst, Op, Qualifier, Stage, Type, Value};
 use tepui_opt::analysis::memory;
 
 use super::deadlines::{deadlines, effects};
@@ -268,6 +268,10 @@ impl Placer<'_> {
                 });
                 has_name_anyway || matches!(inst.op, Op::Shuffle(lanes) if lanes.is_splat())
             }
+            (Op::Alu(Alu::Not), &[opposite]) if inst.ty == Type::BOOL => self
+                .use_counts
+                .get(opposite.index())
+                .is_some_and(|&count| count > 1),
             _ => false,
         }
     }

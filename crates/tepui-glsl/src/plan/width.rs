@@ -1,8 +1,8 @@
 //! Picks the values that a reader would want on a line of their own.
 
-use tepui_ir::{Alu, Inst, Op, Value};
+use tepui_ir::{Alu, Op, Operands, Value};
 
-use super::Code;
+use super::{Code, splatted};
 
 /// How many characters an expression may have, roughly.
 const LINE: usize = 84;
@@ -10,7 +10,7 @@ const LINE: usize = 84;
 const WORTH_ITS_NAME: usize = 28;
 /// An expression shorter than this is no clearer in a temporary.
 const WORTH_A_TEMPORARY: usize = 20;
-/// With more operands than this it is a table, which is broken into lines.
+/// The most operands of a call that are weighed against each other.
 const MAX_OPERANDS: usize = 8;
 const TEMPORARY: usize = 3;
 const NUMBER: usize = 4;
@@ -49,15 +49,20 @@ impl Meter<'_> {
         {
             return;
         }
-        for &operand in operands {
+        // The scalar of a splat is cut, and not the splat.
+        let unsplatted =
+            |&operand: &Value| splatted(self.code.body, operand).map_or(operand, |splat| splat.0);
+        let operands: Operands = operands.iter().map(unsplatted).collect();
+        for &operand in &operands {
             if self.can_cut(operand, WORTH_ITS_NAME)
                 && !self.code.body.inst(operand).origin.name.is_none()
             {
                 self.is_cut[operand.index()] = true;
             }
         }
-        let mut width = self.total(inst);
-        while width > LINE && operands.len() <= MAX_OPERANDS {
+        let mut width = self.total(inst.op, &operands);
+        // The parts of a matrix, array or struct go on lines of their own.
+        while width > LINE && inst.op != Op::Construct && operands.len() <= MAX_OPERANDS {
             let candidates = operands
                 .iter()
                 .filter(|&&operand| self.can_cut(operand, WORTH_A_TEMPORARY));
@@ -66,7 +71,7 @@ impl Meter<'_> {
                 break;
             };
             self.is_cut[widest.index()] = true;
-            width = self.total(inst);
+            width = self.total(inst.op, &operands);
         }
         self.widths[value.index()] = width;
     }
@@ -95,10 +100,9 @@ impl Meter<'_> {
         }
     }
 
-    fn total(&self, inst: &Inst) -> usize {
+    fn total(&self, op: Op, operands: &[Value]) -> usize {
         use Alu::*;
-        let operands = self.code.body.operands(inst);
-        let own = match inst.op {
+        let own = match op {
             Op::Load => 0,
             Op::Access | Op::Extract(_) => 2,
             Op::Shuffle(lanes) if lanes.is_splat() => 1,

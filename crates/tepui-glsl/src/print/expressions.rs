@@ -4,8 +4,11 @@ use tepui_ir::{Scalar, Type};
 
 use super::Printer;
 use super::literals::{as_short_int, literal};
-use super::names::Item;
+use super::names::{Item, swizzle_letters};
 use crate::syntax::{Binary, Callee, Expr, Unary};
+
+/// A matrix, array or struct of more parts than this, at all depths, takes several lines.
+const MAX_PARTS_IN_LINE: usize = 12;
 
 /// How tightly an expression binds, from the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,11 +74,8 @@ impl Printer<'_> {
             }
             Expr::Swizzle(vector, lanes) => {
                 self.postfix(vector, ".");
-                let letters: String = lanes
-                    .iter()
-                    .map(|lane| ['x', 'y', 'z', 'w'][lane.component])
-                    .collect();
-                self.text.token(&letters);
+                self.text
+                    .token(&swizzle_letters(lanes.iter().map(|lane| lane.component)));
             }
             Expr::Index(whole, index) => {
                 self.postfix(whole, "[");
@@ -176,15 +176,53 @@ impl Printer<'_> {
             }
         }
         self.text.token("(");
-        for (position, argument) in arguments.iter().enumerate() {
-            match built {
-                _ if position == 0 => {}
-                Some(ty) if !ty.is_scalar_or_vector() => self.text.wrapping_comma(),
-                _ => self.text.word(","),
+        match built {
+            Some(ty) if self.is_table(ty, arguments) => self.table(ty, arguments),
+            _ => {
+                for (position, argument) in arguments.iter().enumerate() {
+                    if position > 0 {
+                        self.text.word(",");
+                    }
+                    self.argument(argument, built);
+                }
             }
-            self.argument(argument, built);
         }
         self.text.token(")");
+    }
+
+    fn is_table(&self, ty: Type, parts: &[Expr]) -> bool {
+        let size = || parts.iter().map(Expr::size).sum::<usize>();
+        !self.dialect.minify && !ty.is_scalar_or_vector() && size() > MAX_PARTS_IN_LINE
+    }
+
+    /// A line for each column, element or member, but as many numbers of an array as fit.
+    fn table(&mut self, ty: Type, parts: &[Expr]) {
+        let is_of_numbers = self
+            .module
+            .types
+            .as_array(ty)
+            .is_some_and(|array| array.0.is_scalar());
+        let per_line = if ty.is_matrix() {
+            parts.len() / ty.columns()
+        } else {
+            1
+        };
+        self.text.indent();
+        for (position, part) in parts.iter().enumerate() {
+            if position > 0 {
+                self.text.token(",");
+            }
+            let starts_line = match is_of_numbers {
+                true => position == 0 || self.text.is_line_full(),
+                false => position % per_line.max(1) == 0,
+            };
+            match starts_line {
+                true => self.text.end_line(),
+                false => self.text.space(),
+            }
+            self.expression(part);
+        }
+        self.text.dedent();
     }
 
     /// The constructor of a vector or matrix converts, so in minified text `1` stands for `1.`.

@@ -125,7 +125,7 @@ impl<'a> Names<'a> {
                 Item::Struct(ty) if is_shared => names.name_shared_struct(ty),
                 // A block without an instance name.
                 Item::Global(id) if is_interface(module.global(id).space) => {}
-                _ => names.pick(item, name, role),
+                _ => names.pick(item, module.names.text(name), role),
             }
         }
         names.visible.clear();
@@ -168,7 +168,14 @@ impl<'a> Names<'a> {
     }
 
     pub fn declare(&mut self, var: Var, variable: &Variable) {
-        self.pick(Item::Local(var), variable.name, variable.role);
+        let text = |name| self.module.names.text(name);
+        let name = match variable.part_of.filter(|_| variable.name.is_none()) {
+            Some((whole, components)) => {
+                format!("{}_{}", text(whole), swizzle_letters(components.iter())).into()
+            }
+            None => Cow::Borrowed(text(variable.name)),
+        };
+        self.pick(Item::Local(var), &name, variable.role);
     }
 
     /// What [`Names::leave`] takes at the end of the block.
@@ -205,16 +212,16 @@ impl<'a> Names<'a> {
         self.number(Item::Struct(ty), stem, suffixed);
     }
 
-    fn pick(&mut self, item: Item, name: Name, role: &str) {
+    fn pick(&mut self, item: Item, name: &str, role: &str) {
         if self.dialect.minify {
             self.number(item, String::new(), |_, number| short_name(number));
-        } else if name.is_none() {
+        } else if name.is_empty() {
             self.number(item, role.to_owned(), |role, number| match number {
                 0 => role.to_owned(),
                 _ => format!("{role}{}", number + 1),
             });
         } else {
-            let mut stem = reserved::cleaned(self.module.names.text(name));
+            let mut stem = reserved::cleaned(name);
             if reserved::is_in_family(&stem) {
                 stem.insert(0, '_');
             }
@@ -254,6 +261,12 @@ pub fn subroutine_types(module: &Module) -> impl Iterator<Item = FunctionId> + '
         TypeData::Opaque(Opaque::Subroutine(function)) => Some(function),
         _ => None,
     })
+}
+
+pub fn swizzle_letters(components: impl Iterator<Item = usize>) -> String {
+    components
+        .map(|component| ['x', 'y', 'z', 'w'][component])
+        .collect()
 }
 
 fn suffixed(stem: &str, number: usize) -> String {

@@ -1,7 +1,7 @@
 //! The output: tokens, and the white space that a reader or the lexer needs between them.
 
 const INDENT: &str = "    ";
-/// A list goes on in a new line once it is past this column.
+/// A list of numbers goes on in a new line once it is past this column.
 const WRAP_COLUMN: usize = 88;
 
 pub struct Text {
@@ -61,14 +61,9 @@ impl Text {
         self.word(token);
     }
 
-    /// The comma of a list that may take several lines.
-    pub fn wrapping_comma(&mut self) {
-        self.token(",");
-        if self.minify || self.text.len() - self.line_start < WRAP_COLUMN {
-            return self.space();
-        }
-        self.end_line();
-        self.token(INDENT);
+    /// Whether the line is too long to go on with.
+    pub fn is_line_full(&self) -> bool {
+        self.text.len() - self.line_start >= WRAP_COLUMN
     }
 
     pub fn end_line(&mut self) {

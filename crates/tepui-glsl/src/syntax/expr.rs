@@ -182,7 +182,10 @@ impl Expr {
             (_, Some(true)) => Expr::binary(Binary::Or, condition.negated(), yes),
             (Some(true), _) => Expr::binary(Binary::Or, condition, no),
             (Some(false), _) => Expr::binary(Binary::And, condition.negated(), no),
-            (None, None) => Expr::Conditional(Box::new([condition, yes, no])),
+            (None, None) => Expr::Conditional(Box::new(match condition {
+                Expr::Unary(Unary::Not, opposite) => [*opposite, no, yes],
+                condition => [condition, yes, no],
+            })),
         }
     }
 

@@ -4,7 +4,7 @@ mod expr;
 
 pub use expr::{Binary, Callee, Comparison, Expr, Unary};
 
-use tepui_ir::{CaseLabel, Const, FunctionId, GlobalId, Precision, Type};
+use tepui_ir::{CaseLabel, ComponentMask, Const, FunctionId, GlobalId, Precision, Type};
 use tepui_source::Name;
 
 pub struct Shader {
@@ -40,6 +40,8 @@ impl Var {
 pub struct Variable {
     /// What the source called it, if anything.
     pub name: Name,
+    /// Or else the vector that it becomes some components of.
+    pub part_of: Option<(Name, ComponentMask)>,
     /// What to call it otherwise.
     pub role: &'static str,
     pub ty: Type,
@@ -52,6 +54,7 @@ impl Variable {
     pub fn plain(ty: Type, role: &'static str) -> Variable {
         Variable {
             name: Name::NONE,
+            part_of: None,
             role,
             ty,
             precision: Precision::None,
