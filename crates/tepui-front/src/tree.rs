@@ -80,7 +80,8 @@ pub enum BinaryOp {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
-    Const(Const),
+    /// With its spelling, if it is a literal or the negation of one.
+    Const(Const, Name),
     Local(LocalId),
     Global(GlobalId),
     /// A member, or an element or column at a known index.
@@ -153,7 +154,7 @@ impl Expr {
 
     pub const fn as_const(&self) -> Option<Const> {
         match self.kind {
-            ExprKind::Const(constant) => Some(constant),
+            ExprKind::Const(constant, _) => Some(constant),
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 use tepui_ir::{Const, Stage, Type};
 use tepui_source::{Name, Span};
 
+use super::report::Role;
 use super::scope::Symbol;
 use super::words::{self, Keyword, Meaning, QualifierWord};
 use super::{Checker, MAX_NESTING};
@@ -147,13 +148,20 @@ impl Checker<'_> {
         }
     }
 
-    /// Where the `;` is missing at the end of a line, parsing goes on as if it were there.
+    /// Where the `;` is missing before what looks like a statement, parsing goes on as if it were there.
     #[inline]
     pub(super) fn expect_semicolon(&mut self) -> Parsed<()> {
         if self.eat(TokenKind::Semicolon) {
             return Ok(());
         }
-        if self.token.flags.contains(TokenFlags::LINE_START) || self.at(TokenKind::RightBrace) {
+        let starts_statement = matches!(
+            self.word(),
+            Word::Keyword(_) | Word::Qualifier(_) | Word::Type(_)
+        );
+        if starts_statement
+            || self.token.flags.contains(TokenFlags::LINE_START)
+            || self.at(TokenKind::RightBrace)
+        {
             self.error(self.previous, "expected `;` after this");
             return Ok(());
         }
@@ -230,6 +238,19 @@ impl Checker<'_> {
         }
         self.words[name.index()] = word;
         word
+    }
+
+    /// Reports a qualifier that the version lacks where a declaration starts, and then accepts it.
+    #[cold]
+    pub(super) fn adopt_unavailable_qualifier(&mut self) {
+        let name = self.token.name;
+        if let Some(Meaning::Qualifier(qualifier)) =
+            words::find(self.text(name)).map(|row| row.meaning)
+            && self.scopes.find(name).is_none()
+        {
+            self.undeclared(self.token, Role::Type);
+            self.words[name.index()] = Word::Qualifier(qualifier);
+        }
     }
 
     fn word_of(&mut self, meaning: Meaning) -> Word {

@@ -90,16 +90,16 @@ const MEMORY: Availability =
     since(420, 310).or(&[ArbShaderImageLoadStore, ArbShaderStorageBufferObject]);
 const IMAGES: Availability = since(420, 310).or(&[ArbShaderImageLoadStore]);
 const LAYOUT: Availability = since(140, 300).or(&[
+    ArbExplicitAttribLocation,
+    ArbUniformBufferObject,
     ArbComputeShader,
     ArbConservativeDepth,
-    ArbExplicitAttribLocation,
     ArbExplicitUniformLocation,
     ArbFragmentCoordConventions,
     ArbSeparateShaderObjects,
     ArbShaderImageLoadStore,
     ArbShadingLanguage420pack,
     ArbTessellationShader,
-    ArbUniformBufferObject,
     ExtSeparateShaderObjects,
 ]);
 /// Also that of `precise`, and of indexing an array of handles or blocks by a variable.

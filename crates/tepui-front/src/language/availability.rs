@@ -7,6 +7,9 @@ use super::{Extension, Language, version_name};
 /// A version that no shader reaches.
 const NEVER: u16 = u16::MAX;
 
+/// The most extensions that a message offers.
+const MAX_NAMED_EXTENSIONS: usize = 3;
+
 bitflags::bitflags! {
     /// A set of stages. In a constant, join them with `union`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,6 +184,7 @@ impl Availability {
         let version = (first != NEVER).then(|| version_name(first, es));
         let extensions = (self.extensions.iter())
             .filter(|one| one.offered().is_met_by(language.version, language.api))
+            .take(MAX_NAMED_EXTENSIONS)
             .map(|one| one.name().to_owned());
         let ways: Vec<String> = version.into_iter().chain(extensions).collect();
         if ways.is_empty() {

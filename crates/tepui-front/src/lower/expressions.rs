@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         let expr = &self.tree[id];
         let precision = settled_precision(expr, consumer);
         match expr.kind {
-            ExprKind::Const(constant) => constant.into(),
+            ExprKind::Const(constant, _) => constant.into(),
             ExprKind::Local(_)
             | ExprKind::Global(_)
             | ExprKind::Part(..)

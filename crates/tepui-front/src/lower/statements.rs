@@ -98,7 +98,7 @@ impl Lowerer<'_> {
             && local.ty.is_numeric()
             && !needs_variable(local)
             && [Precision::None, local.precision]
-                .contains(&self.tree[initialiser].operand_precision())
+                .contains(&self.in_ir(self.tree[initialiser].operand_precision()))
         {
             let value = self.value(initialiser, local.precision);
             self.builder.suggest_name(value, local.name);

@@ -168,9 +168,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Takes a declaration that gives a length to an earlier array of this scope, if it is one.
+    /// Takes a second declaration of an array of this scope that has no length yet, if it is one.
     pub(super) fn redeclared_array(&mut self, declarator: Declarator) -> Option<ImplicitArray> {
-        let (element, ArrayLength::Literal(_)) = self.module.types.as_array(declarator.ty)? else {
+        let (element, ArrayLength::Literal(_) | ArrayLength::Implicit) =
+            self.module.types.as_array(declarator.ty)?
+        else {
             return None;
         };
         let (array, earlier) = match self.scopes.find_here(declarator.name)?.symbol {
@@ -188,7 +190,7 @@ impl Checker<'_> {
 
     /// Gives a variable its length, which must hold the indices that it has had.
     pub(super) fn resize(&mut self, array: ImplicitArray, ty: Type, span: Span) {
-        let needed = self.implicit_lengths.remove(&array).unwrap_or(0);
+        let needed = self.implicit_lengths.get(&array).copied().unwrap_or(0);
         if let Some(length) = self
             .module
             .types

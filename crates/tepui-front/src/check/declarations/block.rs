@@ -51,15 +51,17 @@ fn accepted_by_block(space: AddressSpace) -> Accepted {
             )
         }),
         AddressSpace::PushConstant => {
-            Accepted::stored("push constants", Qualifier::empty(), |key| {
+            let keys = |key| {
                 matches!(
                     key,
                     PushConstant | Id(Align) | Packing(_) | RowMajor | ColumnMajor
                 )
-            })
+            };
+            Accepted::stored("push constants", Qualifier::empty(), keys).with_idle(MEMORY_FLAGS)
         }
         AddressSpace::StorageBlock => Accepted::stored("a buffer block", MEMORY_FLAGS, of_buffers),
-        _ => Accepted::stored("a uniform block", Qualifier::empty(), of_buffers),
+        _ => Accepted::stored("a uniform block", Qualifier::empty(), of_buffers)
+            .with_idle(MEMORY_FLAGS),
     }
 }
 
@@ -126,7 +128,7 @@ impl Checker<'_> {
         let space = self.space_of_block(qualification, span);
         let mut qualifiers = self.accept_qualifiers(qualification, &accepted_by_block(space));
         if qualification.precision != Precision::None {
-            self.error(qualification.span, "a block cannot have a precision");
+            self.error_unless_vulkan(qualification.span, "a block cannot have a precision");
         }
         self.check_patch(qualifiers.flags, space, qualification.span);
         if let Some(item) = qualification.find(LayoutKey::Id(LayoutId::Location)) {
@@ -260,7 +262,8 @@ impl Checker<'_> {
                 "a member of a uniform block",
                 Qualifier::PRECISE,
                 of_buffers,
-            ),
+            )
+            .with_idle(MEMORY_FLAGS),
         };
         let mut qualifiers = self.accept_qualifiers(qualification, &accepted);
         qualifiers.flags |= header.qualifiers.flags;

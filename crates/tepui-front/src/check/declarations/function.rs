@@ -69,8 +69,10 @@ impl Checker<'_> {
             return self.expect_semicolon();
         }
         let is_prototype = facts.has_prototype;
-        if !(is_prototype && self.language.version.number == 110) {
+        if !is_prototype {
             self.require_global_scope("a function", name.span);
+        } else if !self.scopes.is_global() && self.language.version.number != 110 {
+            self.error_unless_vulkan(name.span, "a prototype must stand outside all functions");
         }
         let id = self.declare_function(name, function, facts);
         self.subroutine_function(qualification, id, is_prototype);

@@ -8,6 +8,7 @@ mod defaults;
 mod feedback;
 mod function;
 mod precision;
+mod requalification;
 mod types;
 mod uniform;
 mod variable;
@@ -100,6 +101,9 @@ impl Checker<'_> {
     pub(super) fn declaration(&mut self) -> Parsed<()> {
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
+        }
+        if self.word().is_name() && self.named_type().is_none() {
+            self.adopt_unavailable_qualifier();
         }
         let qualification = self.qualification()?;
         if !qualification.span.is_none() && self.declaration_without_type(&qualification)? {

@@ -1,7 +1,8 @@
 //! Members, swizzles, indices and `length()`.
 
 use tepui_ir::{
-    AddressSpace, ArrayLength, Lane, Lanes, Opaque, Precision, Qualifier, Scalar, Stage, Type,
+    AddressSpace, ArrayLength, ComponentMask, Lane, Lanes, Opaque, Precision, Qualifier, Scalar,
+    Stage, Type,
 };
 use tepui_source::{Diagnostic, Span, nearest};
 
@@ -52,6 +53,11 @@ fn parse_swizzle(text: &str, width: usize) -> Result<Lanes, &'static str> {
         });
     }
     Ok(lanes)
+}
+
+pub(super) fn repeats_component(lanes: Lanes) -> bool {
+    let mask: ComponentMask = lanes.iter().map(|lane| lane.component).collect();
+    mask.count() != lanes.count()
 }
 
 impl Checker<'_> {
@@ -135,14 +141,24 @@ impl Checker<'_> {
     }
 
     pub(super) fn swizzle(&mut self, mut whole: ExprId, mut lanes: Lanes, span: Span) -> ExprId {
+        // One that repeats a component stays apart, so that the result cannot be written.
         if let ExprKind::Swizzle(inner, inner_lanes) = self.tree[whole].kind {
-            lanes = lanes
-                .iter()
-                .map(|lane| inner_lanes.get(lane.component))
-                .collect();
-            whole = inner;
+            if repeats_component(inner_lanes) {
+                let Expr { ty, precision, .. } = self.tree[whole];
+                self.read(whole);
+                whole = self.operation(
+                    Expr::leaf(ExprKind::Convert(whole), ty, precision, span),
+                    &[whole],
+                );
+            } else {
+                lanes = lanes
+                    .iter()
+                    .map(|lane| inner_lanes.get(lane.component))
+                    .collect();
+                whole = inner;
+            }
         }
-        let Expr { ty, .. } = self.tree[whole];
+        let ty = self.type_of(whole);
         if ty.is_scalar() && lanes.count() == 1 {
             return whole;
         }

@@ -1,10 +1,9 @@
 //! Assignments, `++` and `--`, and what may be written.
 
-use tepui_ir::{
-    AddressSpace, ArrayLength, Builtin, ComponentMask, GlobalId, Precision, Qualifier, Stage, Type,
-};
+use tepui_ir::{AddressSpace, ArrayLength, Builtin, GlobalId, Precision, Qualifier, Stage, Type};
 use tepui_source::{Diagnostic, Span};
 
+use super::access::repeats_component;
 use crate::check::{ARRAY_VALUES, Checker};
 use crate::token::{Token, TokenKind};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, LocalId, Traits, Usage};
@@ -140,12 +139,9 @@ impl Checker<'_> {
             match self.tree[expr].kind {
                 ExprKind::Local(local) => return self.try_write_local(local),
                 ExprKind::Global(global) => return self.try_write_global(global, outer),
-                ExprKind::Const(_) => return plain("a constant"),
-                ExprKind::Swizzle(_, lanes) => {
-                    let mask: ComponentMask = lanes.iter().map(|lane| lane.component).collect();
-                    if mask.count() != lanes.count() {
-                        return plain("a swizzle that repeats a component");
-                    }
+                ExprKind::Const(..) => return plain("a constant"),
+                ExprKind::Swizzle(_, lanes) if repeats_component(lanes) => {
+                    return plain("a swizzle that repeats a component");
                 }
                 ExprKind::Part(whole, index) => {
                     if let Some(definition) = self.module.types.as_struct(self.type_of(whole))
@@ -171,7 +167,7 @@ impl Checker<'_> {
         let fault = if local.usage.contains(Usage::IS_CONST) {
             "which is `const`"
         } else if !local.ty.is_numeric() && self.module.types.contents(local.ty).has_opaque {
-            "which holds an opaque handle"
+            "which is not supported where it holds an opaque handle"
         } else {
             return Ok(());
         };

@@ -1,6 +1,6 @@
 //! Constructors, and initialiser lists in braces.
 
-use tepui_ir::{ArrayLength, Image, Opaque, Precision, Type, TypeData};
+use tepui_ir::{ArrayLength, Image, Opaque, Precision, Scalar, Type, TypeData};
 use tepui_source::Span;
 
 use super::Exprs;
@@ -142,6 +142,11 @@ impl Checker<'_> {
                 self.spell(ty)
             );
             return self.invalid(span, message);
+        }
+        if ty.component() == Some(Scalar::F64) {
+            let widen = |&argument| self.widened_literal(argument).unwrap_or(argument);
+            let widened: Exprs = arguments.iter().map(widen).collect();
+            return self.construct(ty, &widened, span);
         }
         self.construct(ty, arguments, span)
     }

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use tepui_ir::{ArrayLength, Scalar, Type, TypeData};
+use tepui_ir::{ArrayLength, Precision, Scalar, Type, TypeData};
 
 use crate::check::Checker;
 use crate::language::{Availability, Extension};
+use crate::number::{FloatSuffix, Number};
 use crate::tree::{Expr, ExprId, ExprKind, Traits};
 
 /// `int` converts to `uint`, and one inexact overload can be better than another.
@@ -83,7 +84,33 @@ impl Checker<'_> {
             from.operand_precision(),
             from.span,
         );
+        if ty == Type::F64
+            && let Some(widened) = self.widened_literal(id)
+        {
+            return widened;
+        }
         self.pure_operation(expr, &[id])
+    }
+
+    /// As glslc does, keeps all the digits of a literal without a suffix that becomes a double.
+    pub(super) fn widened_literal(&mut self, id: ExprId) -> Option<ExprId> {
+        let Expr {
+            kind: ExprKind::Const(value, spelling),
+            span,
+            ..
+        } = self.tree[id]
+        else {
+            return None;
+        };
+        let Ok(Number::Float(literal)) = Number::parse(self.text(spelling)) else {
+            return None;
+        };
+        if !self.language.is_vulkan() || literal.suffix != FloatSuffix::None {
+            return None;
+        }
+        let constants = &mut self.module.constants;
+        let wide = constants.splat(Type::F64, literal.wide.copysign(constants.as_splat(value)?));
+        Some(self.constant(wide, Precision::None, span))
     }
 
     /// Reads a value where one of type `to` is needed. `what` starts the message if it does not fit.

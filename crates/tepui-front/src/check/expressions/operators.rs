@@ -38,7 +38,13 @@ impl Checker<'_> {
             TokenKind::Plus => ExprKind::Convert(operand),
             _ => ExprKind::Unary(alu, operand),
         };
-        self.pure_operation(Expr::leaf(kind, ty, precision, span), &[operand])
+        let result = self.pure_operation(Expr::leaf(kind, ty, precision, span), &[operand]);
+        if let (ExprKind::Const(_, literal), ExprKind::Const(_, spelling)) =
+            (self.tree[operand].kind, &mut self.tree[result].kind)
+        {
+            *spelling = literal;
+        }
+        result
     }
 
     #[cold]
@@ -241,6 +247,7 @@ impl Checker<'_> {
         );
         match self.language.at_least(430, 300) {
             true => self.operation(expr, &[left, right]),
+            false if self.language.is_es() => self.pure_operation(expr, &[left, right]),
             // It may initialise a constant there, but is no array's length.
             false => self.foldable_operation(expr, &[left, right], |_, _| None),
         }

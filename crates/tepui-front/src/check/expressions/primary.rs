@@ -1,7 +1,7 @@
 //! Literals, names and parentheses.
 
 use tepui_ir::{Const, GlobalId, Precision, Qualifier, Stage, Type};
-use tepui_source::Span;
+use tepui_source::{Diagnostic, Name, Span};
 
 use crate::builtins::BuiltinName;
 use crate::check::Checker;
@@ -60,7 +60,9 @@ impl Checker<'_> {
             if self.type_of(variable) != Type::ERROR {
                 let message = format!("`{}` is a variable, not a function", self.text(token.name));
                 let declared = self.scopes.find(token.name).map_or(Span::NONE, |b| b.span);
-                self.conflict(token.span, message, declared);
+                self.report(
+                    Diagnostic::error(token.span, message).with_label(declared, "declared here"),
+                );
             }
             return Ok(ExprId::ERROR);
         }
@@ -167,21 +169,32 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn constant(&mut self, value: Const, precision: Precision, span: Span) -> ExprId {
         let ty = self.module.constants.ty(value);
-        (self.tree).add(Expr::leaf(ExprKind::Const(value), ty, precision, span))
+        (self.tree).add(Expr::leaf(
+            ExprKind::Const(value, Name::NONE),
+            ty,
+            precision,
+            span,
+        ))
     }
 
     fn number(&mut self) -> ExprId {
         let Token { name, span, .. } = self.advance();
-        if let Word::Literal(value) = self.words[name.index()] {
-            return self.constant(value, Precision::None, span);
-        }
-        let value = match Number::parse(self.text(name)) {
-            Ok(Number::Integer(integer)) => self.integer_literal(integer, span),
-            Ok(Number::Float(float)) => self.float_literal(float, span),
-            Err(fault) => return self.invalid(span, fault.to_string()),
+        let value = match self.words[name.index()] {
+            Word::Literal(value) => value,
+            _ => match Number::parse(self.text(name)) {
+                Ok(Number::Integer(integer)) => self.integer_literal(integer, span),
+                Ok(Number::Float(float)) => self.float_literal(float, span),
+                Err(fault) => return self.invalid(span, fault.to_string()),
+            },
         };
         self.words[name.index()] = Word::Literal(value);
-        self.constant(value, Precision::None, span)
+        let ty = self.module.constants.ty(value);
+        self.tree.add(Expr::leaf(
+            ExprKind::Const(value, name),
+            ty,
+            Precision::None,
+            span,
+        ))
     }
 
     fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {

@@ -60,6 +60,8 @@ pub(super) struct Accepted {
     pub storage: bool,
     pub subroutine: bool,
     pub flags: Qualifier,
+    /// Flags that mean nothing here, but that glslc accepts.
+    pub idle_flags: Qualifier,
     pub layout: fn(LayoutKey) -> bool,
 }
 
@@ -71,6 +73,7 @@ impl Accepted {
             storage: false,
             subroutine: false,
             flags: Qualifier::empty(),
+            idle_flags: Qualifier::empty(),
             layout: |_| false,
         }
     }
@@ -86,6 +89,10 @@ impl Accepted {
             layout,
             ..Accepted::nothing(what)
         }
+    }
+
+    pub const fn with_idle(self, idle_flags: Qualifier) -> Accepted {
+        Accepted { idle_flags, ..self }
     }
 }
 
@@ -158,6 +165,11 @@ impl Checker<'_> {
     ) -> Parsed<Option<String>> {
         let (is_second, kind) = match word {
             QualifierWord::Const => (std::mem::replace(&mut all.is_const, true), "`const`"),
+            QualifierWord::Storage(Storage::Out) if all.storage == Some(Storage::In) => {
+                self.error_unless_vulkan(self.previous, "`in out` is written `inout`");
+                all.storage = Some(Storage::InOut);
+                return Ok(None);
+            }
             QualifierWord::Storage(storage) => {
                 (all.storage.replace(storage).is_some(), "storage qualifier")
             }
@@ -236,7 +248,7 @@ impl Checker<'_> {
         if all.subroutine.is_some() && !accepted.subroutine {
             refuse(all.span, "subroutine");
         }
-        for flag in all.flags - accepted.flags {
+        for flag in all.flags - accepted.flags - accepted.idle_flags {
             refuse(all.span, &flag_name(flag));
         }
         for item in all
@@ -245,6 +257,12 @@ impl Checker<'_> {
             .filter(|item| !(accepted.layout)(item.key))
         {
             refuse(item.span, &item.key.name());
+        }
+        for flag in all.flags & accepted.idle_flags {
+            self.error_unless_vulkan(
+                all.span,
+                format!("`{}` cannot qualify {}", flag_name(flag), accepted.what),
+            );
         }
     }
 

@@ -1,0 +1,203 @@
+//! Long shaders compile, and absurd ones are refused with their cause.
+
+use libtest_mimic::Trial;
+
+use crate::run;
+
+/// Unoptimised code has larger frames than the 2 MB that the limits are set for.
+const STACK_BYTES: usize = if cfg!(debug_assertions) {
+    8 << 20
+} else {
+    2 << 20
+};
+
+fn shader(before: &str, body: &str) -> String {
+    format!(
+        "#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 1) flat in int n;\n\
+         layout(location = 0) out vec4 o;\n{before}\nvoid main() {{\nvec4 x = v;\n{body}\no = x;\n}}\n"
+    )
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+fn wrapped(depth: usize, open: &str, inside: &str, close: &str) -> String {
+    [&open.repeat(depth), inside, &close.repeat(depth)].concat()
+}
+
+fn assigned(value: String) -> String {
+    shader("vec4 f(vec4 a) { return a; }", &format!("x = {value};"))
+}
+
+/// A name, a shader of some size, a size that compiles, and what ten times that size is refused for.
+type Case = (
+    &'static str,
+    fn(usize) -> String,
+    usize,
+    Option<&'static str>,
+);
+
+const NESTING: Option<&str> = Some("nest more than 400 deep");
+
+const CASES: &[Case] = &[
+    (
+        "parentheses",
+        |n| assigned(wrapped(n, "(", "v", ")")),
+        390,
+        NESTING,
+    ),
+    (
+        "calls",
+        |n| assigned(wrapped(n, "f(", "v", ")")),
+        390,
+        NESTING,
+    ),
+    (
+        "built-in calls",
+        |n| assigned(wrapped(n, "sin(", "v", ")")),
+        390,
+        NESTING,
+    ),
+    (
+        "constructors",
+        |n| assigned(wrapped(n, "vec4(", "v", ")")),
+        390,
+        NESTING,
+    ),
+    (
+        "negations",
+        |n| assigned(wrapped(n, "- ", "v", "")),
+        390,
+        NESTING,
+    ),
+    (
+        "conditionals",
+        |n| assigned(wrapped(n, "n > 0 ? f(v) : ", "v", "")),
+        390,
+        NESTING,
+    ),
+    (
+        "indices",
+        |n| assigned(wrapped(n, "", "v", "[n].xxxx")),
+        190,
+        NESTING,
+    ),
+    (
+        "blocks",
+        |n| shader("", &wrapped(n, "{", "", "}")),
+        390,
+        NESTING,
+    ),
+    (
+        "else if",
+        |n| shader("", &wrapped(n, "if (n > 0) { x += v; } else ", ";", "")),
+        390,
+        NESTING,
+    ),
+    (
+        "loops",
+        |n| shader("", &wrapped(n, "while (n > 0) {", "", "}")),
+        190,
+        NESTING,
+    ),
+    (
+        "switches",
+        |n| shader("", &wrapped(n, "switch (n) { case 0: ", ";", "}")),
+        390,
+        NESTING,
+    ),
+    (
+        "sum",
+        |n| assigned(wrapped(n, "", "v", " + v")),
+        20_000,
+        None,
+    ),
+    (
+        "swizzles",
+        |n| assigned(wrapped(n, "", "v", ".wzyx")),
+        20_000,
+        None,
+    ),
+    (
+        "short circuits",
+        |n| assigned(wrapped(n, "", "n > 0", " && n > f(v).x") + " ? v : x"),
+        5_000,
+        None,
+    ),
+    (
+        "chain of calls",
+        |n| {
+            let functions = lines(n, |i| format!("void f{}() {{ f{i}(); }}", i + 1));
+            shader(&format!("void f0() {{}}\n{functions}"), &format!("f{n}();"))
+        },
+        10_000,
+        None,
+    ),
+    (
+        "members",
+        |n| {
+            let members = lines(n, |i| format!("vec4 m{i};"));
+            shader(
+                &format!("layout(binding = 0) uniform U {{ {members} }} u;"),
+                &lines(n, |i| format!("x += u.m{i};")),
+            )
+        },
+        7_000,
+        Some("more than 65536 members"),
+    ),
+    (
+        "doubling structs",
+        |n| {
+            let structs = lines(n, |i| format!("struct S{} {{ S{i} a, b; }};", i + 1));
+            shader(
+                &format!("struct S0 {{ vec4 a; }};\n{structs}"),
+                &format!("S{n} s; S{n} t = s;"),
+            )
+        },
+        16,
+        Some("more than 65536 members"),
+    ),
+    (
+        "dimensions",
+        |n| shader("", &format!("float a{};", "[1]".repeat(n))),
+        64,
+        Some("nest more than 64 deep"),
+    ),
+    (
+        "large arrays",
+        |n| {
+            shader(
+                "",
+                &format!("vec4 a[{n}], b[{n}]; b = a; if (a == b) x = b[n];"),
+            )
+        },
+        10_000_000,
+        Some("holds more than 16777216"),
+    ),
+];
+
+fn check(&(_, source, size, refusal): &Case) {
+    let result = run("limit.frag", &source(size));
+    assert!(result.module.is_some(), "{}", result.messages);
+    if let Some(refusal) = refusal {
+        let messages = run("limit.frag", &source(10 * size)).messages;
+        assert!(
+            messages.lines().next().unwrap().contains(refusal),
+            "{messages}"
+        );
+    }
+}
+
+pub fn trials() -> Vec<Trial> {
+    let trial = |case: &'static Case| {
+        Trial::test(format!("limits/{}", case.0), move || {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            Ok(thread
+                .spawn(|| check(case))?
+                .join()
+                .map_err(|_| "it panicked")?)
+        })
+    };
+    CASES.iter().map(trial).collect()
+}
