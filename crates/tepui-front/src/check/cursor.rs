@@ -9,7 +9,7 @@ use super::words::{self, Keyword, Meaning, QualifierWord};
 use super::{Checker, MAX_NESTING};
 use crate::builtins::{self, BuiltinName};
 use crate::preprocess::Directive;
-use crate::token::{Token, TokenFlags, TokenKind};
+use crate::token::{Token, TokenKind};
 
 /// A syntax error, which has been reported. Whoever catches it skips to a safe place.
 #[derive(Clone, Copy, Debug)]
@@ -154,14 +154,14 @@ impl Checker<'_> {
         if self.eat(TokenKind::Semicolon) {
             return Ok(());
         }
-        let starts_statement = matches!(
-            self.word(),
-            Word::Keyword(_) | Word::Qualifier(_) | Word::Type(_)
-        );
-        if starts_statement
-            || self.token.flags.contains(TokenFlags::LINE_START)
-            || self.at(TokenKind::RightBrace)
-        {
+        let starts_statement = match self.word() {
+            Word::None => false,
+            Word::Name | Word::Builtin(_) => {
+                !matches!(self.next_kind(), TokenKind::Semicolon | TokenKind::Comma)
+            }
+            _ => true,
+        };
+        if starts_statement || self.at(TokenKind::RightBrace) {
             self.error(self.previous, "expected `;` after this");
             return Ok(());
         }
