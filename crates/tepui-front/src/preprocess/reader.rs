@@ -292,7 +292,7 @@ impl<'a> Preprocessor<'a> {
         let first = text.chars().next().unwrap_or_default();
         let message = match first {
             '#' if token.kind == TokenKind::HashHash => "`##` is only allowed in a macro".into(),
-            '#' => "`#` must start a line; making strings with it is not supported".into(),
+            '#' => "`#` may only start a line".into(),
             '"' => "this string has no closing quote".into(),
             '\\' => "a `\\` that continues a line must be its last character".into(),
             char::REPLACEMENT_CHARACTER => "these bytes are not UTF-8, nor in a comment".into(),
