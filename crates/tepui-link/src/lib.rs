@@ -14,6 +14,7 @@ mod per_vertex;
 mod program;
 mod stage;
 mod usage;
+pub mod varyings;
 
 pub use assign::{assign_bindings, assign_locations};
 pub use program::link_program;

@@ -13,6 +13,9 @@ pub enum Pass {
     Unroll,
     Flatten,
     DeadCode,
+    /// The linker runs this and the next.
+    TrimVaryings,
+    PackVaryings,
 }
 
 impl Pass {
@@ -27,6 +30,8 @@ impl Pass {
         Pass::Unroll,
         Pass::Flatten,
         Pass::DeadCode,
+        Pass::TrimVaryings,
+        Pass::PackVaryings,
     ];
 
     /// The name that `--disable-pass` takes.
@@ -42,6 +47,8 @@ impl Pass {
             Pass::Unroll => "unroll",
             Pass::Flatten => "flatten",
             Pass::DeadCode => "dead-code",
+            Pass::TrimVaryings => "trim-varyings",
+            Pass::PackVaryings => "pack-varyings",
         }
     }
 

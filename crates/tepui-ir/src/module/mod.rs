@@ -140,6 +140,23 @@ impl Module {
         GlobalId::new(self.globals.len() - 1)
     }
 
+    /// Removes the globals that are not to stay, and renumbers the others. No code that stands in
+    /// a region may refer to one that goes.
+    pub fn retain_globals(&mut self, stays: impl Fn(GlobalId) -> bool) {
+        if self.global_ids().all(&stays) {
+            return;
+        }
+        let nothing = Value::from(self.constants.i32(0));
+        let mut new_values = vec![nothing; self.globals.len()];
+        let old = self.global_ids().zip(std::mem::take(&mut self.globals));
+        for (id, global) in old.filter(|&(id, _)| stays(id)) {
+            new_values[id.index()] = self.add_global(global).into();
+        }
+        for body in self.functions.iter_mut().filter_map(|f| f.body.as_mut()) {
+            body.map_operands(|old| old.as_global().map_or(old, |id| new_values[id.index()]));
+        }
+    }
+
     pub fn add_function(&mut self, function: Function) -> FunctionId {
         self.functions.push(function);
         FunctionId::new(self.functions.len() - 1)

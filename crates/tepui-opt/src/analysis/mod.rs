@@ -5,5 +5,6 @@ mod counted_loop;
 pub mod memory;
 mod structure;
 
+pub use crate::passes::dead_code::demanded_components;
 pub use counted_loop::{CountedLoop, counted_loop};
 pub use structure::{Exit, Structure};

@@ -6,7 +6,7 @@
 mod demand;
 
 use tepui_ir::{
-    Body, ComponentMask, Control, Inst, Lanes, Module, Op, Operands, Region, Value, Values,
+    Body, ComponentMask, Control, Effects, Inst, Lanes, Module, Op, Operands, Region, Value, Values,
 };
 
 use crate::context::Context;
@@ -42,6 +42,17 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
     };
     sweeper.function(body);
     Some(sweeper.out.finish())
+}
+
+/// For each value of a body, the components that can affect what the shader does. The mask of a
+/// value that is no vector is empty or 1.
+pub fn demanded_components(module: &Module, body: &Body) -> Vec<ComponentMask> {
+    let context = Context {
+        passes: PassSet::NONE,
+        effects: &vec![Effects::all(); module.functions.len()],
+        owned: &[],
+    };
+    demand::demanded(module, body, &context)
 }
 
 /// Whether a shuffle has a source that only its dead components use, or can disappear.
