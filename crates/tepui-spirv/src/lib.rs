@@ -3,11 +3,13 @@
 //! `lower` first takes out of the module what SPIR-V cannot say, and `writer` then appends words
 //! in one walk. `disassemble` reads those words back as text.
 
+mod count;
 mod disassemble;
 mod lower;
 mod options;
 mod writer;
 
+pub use count::instruction_count;
 pub use disassemble::disassemble;
 pub use options::{BindingBases, Options, Version};
 

@@ -75,15 +75,21 @@ impl<'a> Pipeline<'a> {
         if self.options.emit == Emit::Preprocessed {
             return Some(Output::Text(self.preprocessed_text()));
         }
-        let module = self.checked()?;
+        let module = self.optimised()?;
         self.output(module)
     }
 
-    /// Optimises and writes a whole stage.
-    pub fn output(&mut self, mut module: Module) -> Option<Output> {
+    /// The source as a whole stage that is not linked.
+    pub fn optimised(&mut self) -> Option<Module> {
+        let mut module = self.checked()?;
         if self.options.emit != Emit::Nothing {
             tepui_opt::optimise(&mut module, &self.options.for_optimiser());
         }
+        Some(module)
+    }
+
+    /// Writes a stage that has been optimised.
+    pub fn output(&mut self, module: Module) -> Option<Output> {
         Some(match self.options.emit {
             Emit::Nothing => Output::Nothing,
             Emit::Ir => Output::Text(tepui_ir::text::print(&module)),
@@ -99,7 +105,7 @@ impl<'a> Pipeline<'a> {
         written.map_err(|error| self.diagnostics.report(error)).ok()
     }
 
-    fn refuse(&mut self, message: &str) -> Option<Output> {
+    pub fn refuse<T>(&mut self, message: &str) -> Option<T> {
         self.diagnostics.error(Span::NONE, message);
         None
     }

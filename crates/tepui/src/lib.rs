@@ -28,6 +28,7 @@ mod program;
 #[cfg(feature = "cli")]
 pub mod run;
 mod source;
+mod statistics;
 mod target;
 
 pub use compilation::{Compilation, Diagnostic, Output, Place, Severity};
@@ -35,5 +36,6 @@ pub use compiler::Compiler;
 pub use options::{Emit, OptionError, Options, ResourceKind, Warnings};
 pub use program::Program;
 pub use source::{MAX_SOURCE_BYTES, Source, Stage};
+pub use statistics::{Measurement, Statistics};
 pub use target::{SpirvVersion, TargetEnv};
 pub use tepui_front::preprocess::{IncludeRequest, Included, Includer};

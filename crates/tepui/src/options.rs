@@ -166,7 +166,7 @@ impl Options {
     /// Switches off one pass of the optimiser, such as `cse`.
     pub fn disable_pass(&mut self, name: &str) -> Result<(), OptionError> {
         let Some(pass) = Pass::from_name(name) else {
-            if matches!(name, "pack-varyings" | "merge-temps" | "combine-constants") {
+            if matches!(name, "merge-temps" | "combine-constants") {
                 return Err(OptionError::Unsupported(format!("the pass `{name}`")));
             }
             let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();

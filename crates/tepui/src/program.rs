@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tepui_front::preprocess::{NoIncludes, parse_version};
 use tepui_ir::{Module, Version};
-use tepui_link::Separation;
+use tepui_link::{Separation, varyings};
 use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
 
@@ -24,6 +24,15 @@ pub struct Program {
     pub diagnostics: Vec<Diagnostic>,
     /// The names of the included files, each once.
     pub includes: Vec<String>,
+    /// For people to read: the slots between each two stages before and after optimisation, and
+    /// why each varying that was left alone was.
+    pub varyings: String,
+}
+
+/// What has been made of each stage of a program.
+pub(crate) struct Linked<T> {
+    pub stages: Vec<T>,
+    pub varyings: varyings::Report,
 }
 
 impl Program {
@@ -99,22 +108,26 @@ impl Compiler {
         let write = |pipeline: &mut Pipeline<'_>, module: Module| {
             Some((Stage::from_ir(module.stage), pipeline.output(module)?))
         };
-        let (stages, diagnostics, includes) = self.link_then(sources, options, includer, write);
+        let (linked, diagnostics, includes) = self.link_then(sources, options, includer, write);
+        let (stages, varyings) = linked
+            .map(|one| (one.stages, one.varyings.to_string()))
+            .unzip();
         Program {
             stages,
+            varyings: varyings.unwrap_or_default(),
             diagnostics,
             includes,
         }
     }
 
-    /// Links, and then gives each stage to `finish`. The result is as [`Pipeline::finish`]'s.
+    /// Links and optimises, and then gives each stage to `finish`. The result is as [`Pipeline::finish`]'s.
     pub(crate) fn link_then<T>(
         &mut self,
         sources: &[Source<'_>],
         options: &Options,
         includer: &mut dyn Includer,
-        finish: impl Fn(&mut Pipeline<'_>, Module) -> Option<T>,
-    ) -> (Option<Vec<T>>, Vec<Diagnostic>, Vec<String>) {
+        mut finish: impl FnMut(&mut Pipeline<'_>, Module) -> Option<T>,
+    ) -> (Option<Linked<T>>, Vec<Diagnostic>, Vec<String>) {
         let texts: Vec<Option<Arc<str>>> = (sources.iter())
             .map(|source| source.is_shader_test().then(|| decode(source.bytes)))
             .collect();
@@ -135,16 +148,17 @@ impl Compiler {
                 None => linking.add_unit(source),
             }
         }
-        let stages = linking.link().and_then(|stages| {
+        let linked = linking.link().and_then(|Linked { stages, varyings }| {
             let finish = |module| finish(&mut linking.pipeline, module);
-            stages.into_iter().map(finish).collect()
+            let stages = stages.into_iter().map(finish).collect::<Option<_>>()?;
+            Some(Linked { stages, varyings })
         });
         let name = if sources.len() == 1 {
             first.name
         } else {
             "tepui"
         };
-        linking.pipeline.finish(stages, name)
+        linking.pipeline.finish(linked, name)
     }
 }
 
@@ -190,7 +204,7 @@ impl<'a> Linking<'a> {
         }
     }
 
-    fn link(&mut self) -> Option<Vec<Module>> {
+    fn link(&mut self) -> Option<Linked<Module>> {
         let options = self.pipeline.options;
         if self.pipeline.diagnostics.has_errors() {
             return None;
@@ -206,6 +220,14 @@ impl<'a> Linking<'a> {
         };
         let units = std::mem::take(&mut self.units);
         let mut stages = tepui_link::link(units, &linker, &mut self.pipeline.diagnostics)?;
+        let mut varyings = varyings::Report::default();
+        if options.emit != Emit::Nothing {
+            let optimiser = options.for_optimiser();
+            for stage in &mut stages {
+                tepui_opt::optimise(stage, &optimiser);
+            }
+            varyings = varyings::optimise(&mut stages, &linker, &optimiser);
+        }
         // GLSL matches by name, and keeps the interface as the source declares it.
         if options.emit != Emit::Glsl {
             if options.auto_map_locations {
@@ -215,7 +237,7 @@ impl<'a> Linking<'a> {
                 tepui_link::assign_bindings(&mut stages);
             }
         }
-        Some(stages)
+        Some(Linked { stages, varyings })
     }
 
     fn error(&mut self, message: String) {

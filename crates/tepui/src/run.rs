@@ -32,11 +32,9 @@ impl Compiler {
     ) -> Execution {
         let mut options = options.clone();
         (options.emit, options.target_env) = (Emit::Ir, TargetEnv::OpenGl);
-        let optimise = |_: &mut Pipeline<'_>, mut module: Module| {
-            tepui_opt::optimise(&mut module, &options.for_optimiser());
-            Some(module)
-        };
-        let (stages, diagnostics, _) = self.link_then(&[test], &options, includer, optimise);
+        let keep = |_: &mut Pipeline<'_>, module: Module| Some(module);
+        let (linked, diagnostics, _) = self.link_then(&[test], &options, includer, keep);
+        let stages = linked.map(|linked| linked.stages);
         let unsupported = diagnostics.iter().find(|found| {
             found.severity == Severity::Error && found.message.contains("not supported")
         });

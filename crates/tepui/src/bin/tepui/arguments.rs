@@ -5,17 +5,19 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use tepui::{Emit, OptionError, ResourceKind, Stage, TargetEnv, Warnings};
+use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
-use crate::run;
+use crate::{report, run, stats};
 
 type Result<T> = std::result::Result<T, OptionError>;
 
 pub enum Request {
     Compile(Box<Call>),
     Run(Box<run::RunCall>),
+    Stats(Box<stats::Survey>),
+    Report(report::Call),
     Print(String),
 }
 
@@ -23,11 +25,26 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
     let arguments = expand_response_files(arguments)?;
     match arguments.split_first() {
         Some((command, rest)) if command == "run" => run::parse(rest),
+        Some((command, rest)) if command == "stats" => stats::parse(rest),
+        Some((command, rest)) if command == "report" => report::parse(rest),
         _ => parse_compilation(arguments),
     }
 }
 
+pub fn help() -> Request {
+    Request::Print(include_str!("help.txt").into())
+}
+
 pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
+    let request = parse_flags(arguments)?;
+    if let Request::Compile(call) = &request {
+        call.check()?;
+    }
+    Ok(request)
+}
+
+/// Reads a compilation, and does not yet ask whether its inputs and outputs go together.
+pub fn parse_flags(arguments: Vec<OsString>) -> Result<Request> {
     refuse_other_commands(&arguments)?;
     let mut parser = Parser {
         rest: arguments.into_iter(),
@@ -42,7 +59,7 @@ pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
             continue;
         }
         match as_text(argument)?.as_str() {
-            "-h" | "--help" => return Ok(Request::Print(include_str!("help.txt").into())),
+            "-h" | "--help" => return Ok(help()),
             "--version" => {
                 let version = format!("tepui {}\n", env!("CARGO_PKG_VERSION"));
                 return Ok(Request::Print(version));
@@ -62,7 +79,6 @@ struct Switches {
     no_warnings: bool,
     preserve_bindings: bool,
     show_limits: bool,
-    target_env: Option<TargetEnv>,
 }
 
 struct Parser {
@@ -94,6 +110,7 @@ impl Parser {
         match flag {
             "-c" => self.call.separately = true,
             "--link" => self.call.link = true,
+            "--verbose" => self.call.verbose = true,
             "--separable" => options.separable = true,
             "-S" => self.switches.assembly = true,
             "-E" => self.switches.preprocess_only = true,
@@ -131,7 +148,7 @@ impl Parser {
     fn flag_with_value(&mut self, flag: &str) -> Result<()> {
         let options = &mut self.call.options;
         match flag.split_once('=').unwrap_or_default() {
-            ("--target-env", value) => self.switches.target_env = Some(value.parse()?),
+            ("--target-env", value) => self.call.target_env = Some(value.parse()?),
             ("--xfb-varyings", value) => options
                 .xfb_varyings
                 .extend(value.split(',').map(str::to_owned)),
@@ -234,11 +251,8 @@ impl Parser {
         let Parser {
             mut call, switches, ..
         } = self;
+        call.options.target_env = call.target_env_for(&call.inputs);
         let options = &mut call.options;
-        let is_for_opengl =
-            options.emit == Emit::Glsl || call.inputs.iter().any(Input::is_shader_test);
-        let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
-        options.target_env = switches.target_env.or(implied).unwrap_or_default();
         if switches.show_limits {
             let line = |(name, value)| format!("{name} {value}\n");
             return Ok(Request::Print(options.limit_values().map(line).collect()));
@@ -262,7 +276,6 @@ impl Parser {
             options.emit = Emit::SpirvAssembly;
         }
         call.separately |= switches.assembly;
-        call.check()?;
         Ok(Request::Compile(Box::new(call)))
     }
 }
@@ -311,9 +324,6 @@ fn unknown_flag(flag: &str) -> OptionError {
 
 /// With these, the other arguments would mean something else.
 fn refuse_other_commands(arguments: &[OsString]) -> Result<()> {
-    if let Some(command @ ("stats" | "report")) = arguments.first().and_then(|a| a.to_str()) {
-        return Err(OptionError::Unsupported(format!("`tepui {command}`")));
-    }
     match arguments.iter().find(|&flag| flag == "-V" || flag == "-G") {
         Some(flag) => {
             let what = format!("glslangValidator's `{}`", flag.display());

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use tepui::{Emit, OptionError, Options, Output, Source, Stage};
+use tepui::{Emit, OptionError, Options, Output, Source, Stage, TargetEnv};
 
 use crate::format::Format;
 
@@ -61,9 +61,21 @@ pub struct Call {
     pub format: Option<Format>,
     pub dependencies: Dependencies,
     pub threads: Option<NonZeroUsize>,
+    /// `--target-env`, if it is given.
+    pub target_env: Option<TargetEnv>,
+    /// `--verbose`: linking says what became of the varyings.
+    pub verbose: bool,
 }
 
 impl Call {
+    /// The environment that is given, or that the kinds of output and input imply.
+    pub fn target_env_for(&self, inputs: &[Input]) -> TargetEnv {
+        let is_for_opengl =
+            self.options.emit == Emit::Glsl || inputs.iter().any(Input::is_shader_test);
+        let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
+        self.target_env.or(implied).unwrap_or_default()
+    }
+
     /// The inputs that are compiled together.
     pub fn jobs(&self) -> std::slice::Chunks<'_, Input> {
         self.inputs.chunks(if self.link {

@@ -7,7 +7,7 @@ use tepui::{Compilation, Compiler, Diagnostic, Severity, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::{self, FileIncluder};
-use crate::{Status, command_error, depfile, link_job, output};
+use crate::{Status, command_error, depfile, eprint, link_job, output, print};
 
 /// What a job leaves to be printed, which must wait for the jobs before it.
 #[derive(Default)]
@@ -20,6 +20,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Prints what the job said, and gives its status.
+    pub fn print(&self) -> Status {
+        eprint(&self.stderr);
+        self.status.max(print(&self.stdout))
+    }
+
     pub fn fail(&mut self, status: Status, message: String) {
         self.stderr.push_str(&command_error(message));
         self.status = self.status.max(status);

@@ -33,6 +33,9 @@ pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
     }
     let program = compiler.link_with_includes(&sources, &call.options, &mut includer);
     outcome.add_diagnostics(&program.diagnostics);
+    if call.verbose {
+        outcome.stderr.push_str(&program.varyings);
+    }
 
     if let Some(path) = call.depfile_of(&inputs[0]) {
         let mut read = inputs

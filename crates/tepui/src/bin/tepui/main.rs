@@ -12,7 +12,9 @@ mod input;
 mod job;
 mod link_job;
 mod output;
+mod report;
 mod run;
+mod stats;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -36,6 +38,8 @@ fn main() -> ExitCode {
     let status = match arguments::parse(std::env::args_os().skip(1)) {
         Ok(Request::Compile(call)) => batch::run(&call),
         Ok(Request::Run(call)) => run::run(&call),
+        Ok(Request::Stats(survey)) => stats::run(&survey),
+        Ok(Request::Report(call)) => report::run(&call),
         Ok(Request::Print(text)) => print(text.as_bytes()),
         Err(error) => {
             eprint(&command_error(&error));

@@ -1,0 +1,80 @@
+//! `tepui report`: compares two CSV files of `tepui stats`.
+
+mod summary;
+mod table;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tepui::OptionError;
+
+use self::summary::Comparison;
+pub use self::table::KEY_COLUMNS;
+use self::table::Table;
+use crate::arguments::{Request, help};
+use crate::call::is_standard_stream;
+use crate::{Status, command_error, eprint, print};
+
+/// How many of the most helped and the most hurt are listed, unless `--top` says.
+const DEFAULT_TOP: usize = 10;
+
+pub struct Call {
+    files: [PathBuf; 2],
+    top: usize,
+    /// With `--fail-on-hurt`, the columns that it names. An empty list stands for all.
+    gate: Option<Vec<String>>,
+}
+
+/// Reads what follows `report`.
+pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
+    let (mut files, mut top, mut gate) = (Vec::new(), DEFAULT_TOP, None);
+    for argument in arguments {
+        let text = argument.to_string_lossy();
+        match text.split_once('=').unwrap_or((&text, "")) {
+            ("--fail-on-hurt", columns) => {
+                let columns = columns.split_terminator(',').map(str::to_owned);
+                gate.get_or_insert_with(Vec::new).extend(columns);
+            }
+            ("-h" | "--help", "") => return Ok(help()),
+            ("--top", count) => {
+                let invalid =
+                    |_| OptionError::Invalid(format!("`--top=` needs a number, not `{count}`"));
+                top = count.parse().map_err(invalid)?;
+            }
+            _ if text.starts_with('-') && !is_standard_stream(argument.as_ref()) => {
+                return Err(OptionError::Invalid(format!(
+                    "`tepui report` has no flag `{text}`"
+                )));
+            }
+            _ => files.push(PathBuf::from(argument)),
+        }
+    }
+    let usage =
+        |_| OptionError::Invalid("`tepui report` takes two files: BEFORE.csv AFTER.csv".into());
+    Ok(Request::Report(Call {
+        files: files.try_into().map_err(usage)?,
+        top,
+        gate,
+    }))
+}
+
+pub fn run(call: &Call) -> Status {
+    compare(call).unwrap_or_else(|message| {
+        eprint(&command_error(message));
+        Status::WrongCall
+    })
+}
+
+fn compare(call: &Call) -> Result<Status, String> {
+    let [before, after] = [Table::read(&call.files[0])?, Table::read(&call.files[1])?];
+    let comparison = Comparison::new(&before, &after, call.top)?;
+    let complaint = match &call.gate {
+        Some(columns) => comparison.regressions(columns)?,
+        None => None,
+    };
+    let status = print(comparison.to_string().as_bytes());
+    Ok(complaint.map_or(status, |complaint| {
+        eprint(&command_error(complaint));
+        Status::Failure
+    }))
+}

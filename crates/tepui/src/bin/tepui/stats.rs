@@ -1,0 +1,177 @@
+//! `tepui stats`: compiles every shader under some paths, and prints CSV with a row for each stage.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tepui::{Compiler, OptionError, Options, Source, Stage, Statistics};
+
+use crate::arguments::{Request, parse_flags};
+use crate::batch;
+use crate::call::{Call, Input};
+use crate::input::{self, FileIncluder};
+use crate::job::Outcome;
+use crate::report::KEY_COLUMNS;
+use crate::{Status, command_error, eprint, print};
+
+pub struct Survey {
+    /// Its inputs may be folders.
+    call: Call,
+    columns: &'static [&'static str],
+}
+
+/// Reads what follows `stats`: the flags of a compilation that writes no file.
+pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
+    let call = match parse_flags(arguments.to_vec())? {
+        Request::Compile(call) => *call,
+        other => return Ok(other),
+    };
+    let writes_files =
+        call.output.is_some() || call.separately || call.format.is_some() || call.dependencies.also;
+    let message = match call.options.emit.statistics() {
+        None => {
+            "`tepui stats` cannot measure this kind of output; try `--emit=spirv` or `--emit=glsl`"
+        }
+        _ if writes_files => "`tepui stats` writes no files, and prints its CSV",
+        _ if call.link => {
+            "`tepui stats` links each `.shader_test` by itself, and takes no `--link`"
+        }
+        _ if call.inputs.is_empty() => "`tepui stats` needs files or folders",
+        Some(columns) => return Ok(Request::Stats(Box::new(Survey { call, columns }))),
+    };
+    Err(OptionError::Invalid(message.into()))
+}
+
+pub fn run(survey: &Survey) -> Status {
+    let inputs = match find_shaders(&survey.call.inputs) {
+        Ok(inputs) => inputs,
+        Err(message) => {
+            eprint(&command_error(message));
+            return Status::WrongCall;
+        }
+    };
+    let mut status = print(&csv_row(KEY_COLUMNS.iter().chain(survey.columns)));
+    // It draws nothing unless standard error is a terminal.
+    let progress = ProgressBar::new(inputs.len() as u64);
+    if let Ok(style) = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}") {
+        progress.set_style(style);
+    }
+    let mut failures = 0;
+    let measure = |compiler: &mut Compiler, input: &Input| measure(compiler, &survey.call, input);
+    batch::in_order(&inputs, survey.call.threads, measure, |outcome| {
+        failures += usize::from(outcome.status != Status::Success);
+        progress.suspend(|| status = status.max(outcome.print()));
+        progress.inc(1);
+    });
+    progress.finish_and_clear();
+    if failures > 0 {
+        eprint(&command_error(format!(
+            "{failures} of {} files failed, and have no rows",
+            inputs.len()
+        )));
+    }
+    status
+}
+
+fn measure(compiler: &mut Compiler, call: &Call, input: &Input) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut bytes = Vec::new();
+    if let Err(error) = input::read(&input.path, &mut bytes) {
+        outcome.fail(Status::Failure, input::cannot_read(&input.path, &error));
+        return outcome;
+    }
+    let name = input.name();
+    let mut source = Source::new(&name, &bytes);
+    source.stage = input.stage;
+    let mut includer = FileIncluder::new(&input.path, &call.include_dirs);
+    let measurement = compiler.measure(source, &options_for(call, input), &mut includer);
+    outcome.add_diagnostics(&measurement.diagnostics);
+    for row in measurement.rows.iter().flatten() {
+        outcome.stdout.extend(statistics_row(&name, row));
+    }
+    outcome
+}
+
+fn options_for(call: &Call, input: &Input) -> Options {
+    let mut options = call.options.clone();
+    options.target_env = call.target_env_for(std::slice::from_ref(input));
+    // No count depends on which numbers these are.
+    (options.auto_map_locations, options.auto_bind_uniforms) = (true, true);
+    options
+}
+
+fn statistics_row(path: &str, row: &Statistics) -> Vec<u8> {
+    // A spreadsheet would take these for the start of a formula, or drop them.
+    let is_special =
+        path.starts_with(['=', '+', '-', '@']) || path.starts_with(char::is_whitespace);
+    let shader = if is_special {
+        format!("./{path}")
+    } else {
+        path.to_owned()
+    };
+    let key = [
+        shader,
+        row.stage.extension().to_owned(),
+        row.variant.to_owned(),
+    ];
+    csv_row(key.into_iter().chain(row.counts.iter().map(u64::to_string)))
+}
+
+fn csv_row(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Writing one record to memory cannot fail.
+    let _ = csv::Writer::from_writer(&mut bytes).write_record(cells);
+    bytes
+}
+
+/// The files among `given`, and the shaders in the folders among them, each once.
+fn find_shaders(given: &[Input]) -> Result<Vec<Input>, String> {
+    let mut found = Vec::new();
+    for input in given {
+        let unreadable = |error| input::cannot_read(&input.path, &error);
+        let paths = match fs::metadata(&input.path).map_err(unreadable)?.is_dir() {
+            true => shaders_under(&input.path)?,
+            false => vec![input.path.clone()],
+        };
+        if paths.is_empty() {
+            return Err(format!(
+                "there is no `.shader_test` or stage file under `{}`",
+                input.path.display()
+            ));
+        }
+        found.extend(paths.into_iter().map(|path| Input {
+            path,
+            stage: input.stage,
+        }));
+    }
+    found.sort_by(|one, other| one.path.cmp(&other.path));
+    found.dedup_by(|one, other| one.path == other.path);
+    Ok(found)
+}
+
+/// Links to folders are not followed, since they may lead round in a circle.
+fn shaders_under(top: &Path) -> Result<Vec<PathBuf>, String> {
+    let (mut shaders, mut folders) = (Vec::new(), vec![top.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        let mut list = || -> io::Result<()> {
+            for entry in fs::read_dir(&folder)? {
+                let entry = entry?;
+                let path = entry.path();
+                let extension = path
+                    .extension()
+                    .and_then(|text| text.to_str())
+                    .unwrap_or_default();
+                if entry.file_type()?.is_dir() {
+                    folders.push(path);
+                } else if extension == "shader_test" || Stage::from_extension(extension).is_some() {
+                    shaders.push(path);
+                }
+            }
+            Ok(())
+        };
+        list().map_err(|error| input::cannot_read(&folder, &error))?;
+    }
+    Ok(shaders)
+}
