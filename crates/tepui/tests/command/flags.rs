@@ -146,7 +146,6 @@ fn what_is_not_built_says_so() {
         "--reflect=x.json x.vert",
         "-fshader-stage=mesh x.vert",
         "x.rgen",
-        "stats x.vert",
     ] {
         folder.fails(call, 1, "not supported");
     }

@@ -4,6 +4,7 @@ mod dependencies;
 mod files;
 mod flags;
 mod linking;
+mod measuring;
 mod messages;
 mod preprocessor;
 mod running;

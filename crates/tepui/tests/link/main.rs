@@ -45,6 +45,9 @@ fn check(text: &str) -> Result<(), Failed> {
     };
     options.auto_map_locations = true;
     options.auto_bind_uniforms = true;
+    // The varyings keep the names by which the tests know them.
+    options.disable_pass("trim-varyings")?;
+    options.disable_pass("pack-varyings")?;
     let program = Compiler::new().link(&[Source::new("t.shader_test", text)], &options);
     check_messages(text, &program)?;
     for (stage, code) in wanted_code {
