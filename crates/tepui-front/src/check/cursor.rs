@@ -24,6 +24,8 @@ pub enum Word {
     /// Punctuation, or a number that has not been read.
     None,
     Name,
+    /// A name that starts with `gl_` or holds `__`.
+    ReservedName,
     /// A name that has been looked up among the built-ins, and found.
     Builtin(BuiltinName),
     Keyword(Keyword),
@@ -34,8 +36,12 @@ pub enum Word {
 
 impl Word {
     pub const fn is_name(self) -> bool {
-        matches!(self, Word::Name | Word::Builtin(_))
+        matches!(self, Word::Name | Word::ReservedName | Word::Builtin(_))
     }
+}
+
+pub fn holds_two_underscores(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair == b"__")
 }
 
 impl Checker<'_> {
@@ -156,7 +162,7 @@ impl Checker<'_> {
         }
         let starts_statement = match self.word() {
             Word::None => false,
-            Word::Name | Word::Builtin(_) => {
+            Word::Name | Word::ReservedName | Word::Builtin(_) => {
                 !matches!(self.next_kind(), TokenKind::Semicolon | TokenKind::Comma)
             }
             _ => true,
@@ -196,7 +202,7 @@ impl Checker<'_> {
     }
 
     /// The meaning of the current token, if it is an identifier.
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self) -> Word {
         if self.token.kind != TokenKind::Identifier {
             return Word::None;
@@ -208,10 +214,14 @@ impl Checker<'_> {
     }
 
     /// A reserved word is reported here, once, and then serves as well as it can.
+    #[inline(never)]
     fn classify(&mut self) -> Word {
         let Token { name, span, .. } = self.token;
         let text = self.module.names.text(name);
-        let mut word = Word::Name;
+        let mut word = match text.starts_with("gl_") || holds_two_underscores(text) {
+            true => Word::ReservedName,
+            false => Word::Name,
+        };
         if let Some(row) = words::find(text) {
             self.versioned_words.push(name);
             let is_reserved = self.language.allows(&row.reserved);
@@ -263,6 +273,15 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a name that has been read neither starts with `gl_` nor holds `__`.
+    #[inline]
+    pub(super) fn is_ordinary_name(&self, name: Name) -> bool {
+        matches!(
+            self.words[name.index()],
+            Word::Name | Word::Builtin(BuiltinName::Function(_))
+        )
+    }
+
     /// The built-in that a name has in any version.
     #[inline]
     pub(super) fn builtin(&mut self, name: Name) -> Option<BuiltinName> {
@@ -279,19 +298,21 @@ impl Checker<'_> {
     pub(super) fn named_type(&mut self) -> Option<Type> {
         match self.word() {
             Word::Type(ty) => Some(ty),
-            Word::Name | Word::Builtin(_) => match self.scopes.find(self.token.name) {
-                Some(binding) => match binding.symbol {
-                    Symbol::Type(ty) => Some(ty),
-                    _ => None,
-                },
-                None => self.builtin_struct(self.token.name),
-            },
+            Word::Name | Word::ReservedName | Word::Builtin(_) => {
+                match self.scopes.find(self.token.name) {
+                    Some(binding) => match binding.symbol {
+                        Symbol::Type(ty) => Some(ty),
+                        _ => None,
+                    },
+                    None => self.builtin_struct(self.token.name),
+                }
+            }
             _ => None,
         }
     }
 
     fn builtin_struct(&mut self, name: Name) -> Option<Type> {
-        if !self.text(name).starts_with("gl_") {
+        if self.is_ordinary_name(name) {
             return None;
         }
         match self.builtin(name)? {

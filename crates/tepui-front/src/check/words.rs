@@ -128,6 +128,9 @@ const fn row(meaning: Meaning, available: Availability, reserved: Availability) 
 }
 
 pub fn find(text: &str) -> Option<Row> {
+    if !matches!(text.as_bytes(), [b'a'..=b'z', _, ..]) {
+        return None;
+    }
     numeric_type(text)
         .or_else(|| keyword(text))
         .or_else(|| qualifier(text))

@@ -4,12 +4,7 @@ use libtest_mimic::Trial;
 
 use crate::run;
 
-/// Unoptimised code has larger frames than the 2 MB that the limits are set for.
-const STACK_BYTES: usize = if cfg!(debug_assertions) {
-    8 << 20
-} else {
-    2 << 20
-};
+const STACK_BYTES: usize = 2 << 20;
 
 fn shader(before: &str, body: &str) -> String {
     format!(
@@ -38,75 +33,22 @@ type Case = (
     Option<&'static str>,
 );
 
-const NESTING: Option<&str> = Some("nest more than 400 deep");
+/// What is repeated before and after the innermost part, and how often that compiles.
+const NESTINGS: &[(&str, &str, &str, usize)] = &[
+    ("(", "v", ")", 390),
+    ("f(", "v", ")", 390),
+    ("sin(", "v", ")", 390),
+    ("vec4(", "v", ")", 390),
+    ("- ", "v", "", 390),
+    ("n > 0 ? f(v) : ", "v", "", 390),
+    ("", "v", "[n].xxxx", 190),
+    ("{", ";", "}", 390),
+    ("if (n > 0) { x += v; } else ", ";", "", 390),
+    ("while (n > 0) {", ";", "}", 190),
+    ("switch (n) { case 0: ", ";", "}", 390),
+];
 
 const CASES: &[Case] = &[
-    (
-        "parentheses",
-        |n| assigned(wrapped(n, "(", "v", ")")),
-        390,
-        NESTING,
-    ),
-    (
-        "calls",
-        |n| assigned(wrapped(n, "f(", "v", ")")),
-        390,
-        NESTING,
-    ),
-    (
-        "built-in calls",
-        |n| assigned(wrapped(n, "sin(", "v", ")")),
-        390,
-        NESTING,
-    ),
-    (
-        "constructors",
-        |n| assigned(wrapped(n, "vec4(", "v", ")")),
-        390,
-        NESTING,
-    ),
-    (
-        "negations",
-        |n| assigned(wrapped(n, "- ", "v", "")),
-        390,
-        NESTING,
-    ),
-    (
-        "conditionals",
-        |n| assigned(wrapped(n, "n > 0 ? f(v) : ", "v", "")),
-        390,
-        NESTING,
-    ),
-    (
-        "indices",
-        |n| assigned(wrapped(n, "", "v", "[n].xxxx")),
-        190,
-        NESTING,
-    ),
-    (
-        "blocks",
-        |n| shader("", &wrapped(n, "{", "", "}")),
-        390,
-        NESTING,
-    ),
-    (
-        "else if",
-        |n| shader("", &wrapped(n, "if (n > 0) { x += v; } else ", ";", "")),
-        390,
-        NESTING,
-    ),
-    (
-        "loops",
-        |n| shader("", &wrapped(n, "while (n > 0) {", "", "}")),
-        190,
-        NESTING,
-    ),
-    (
-        "switches",
-        |n| shader("", &wrapped(n, "switch (n) { case 0: ", ";", "}")),
-        390,
-        NESTING,
-    ),
     (
         "sum",
         |n| assigned(wrapped(n, "", "v", " + v")),
@@ -177,7 +119,7 @@ const CASES: &[Case] = &[
     ),
 ];
 
-fn check(&(_, source, size, refusal): &Case) {
+fn check(source: impl Fn(usize) -> String, size: usize, refusal: Option<&str>) {
     let result = run("limit.frag", &source(size));
     assert!(result.module.is_some(), "{}", result.messages);
     if let Some(refusal) = refusal {
@@ -189,15 +131,25 @@ fn check(&(_, source, size, refusal): &Case) {
     }
 }
 
+fn on_small_stack(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(format!("limits/{name}"), move || {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        Ok(thread.spawn(test)?.join().map_err(|_| "it panicked")?)
+    })
+}
+
 pub fn trials() -> Vec<Trial> {
-    let trial = |case: &'static Case| {
-        Trial::test(format!("limits/{}", case.0), move || {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            Ok(thread
-                .spawn(|| check(case))?
-                .join()
-                .map_err(|_| "it panicked")?)
+    let sizes = CASES.iter().map(|&(name, source, size, refusal)| {
+        on_small_stack(name, move || check(source, size, refusal))
+    });
+    let nestings = NESTINGS.iter().map(|&(open, inside, close, depth)| {
+        let source = move |depth| match inside {
+            ";" => shader("", &wrapped(depth, open, inside, close)),
+            _ => assigned(wrapped(depth, open, inside, close)),
+        };
+        on_small_stack(&wrapped(1, open, inside, close), move || {
+            check(source, depth, Some("nest more than 400 deep"))
         })
-    };
-    CASES.iter().map(trial).collect()
+    });
+    sizes.chain(nestings).collect()
 }

@@ -41,7 +41,7 @@ fn accepted_by_redeclaration(kinds: Redeclaration) -> Accepted {
 
 impl Checker<'_> {
     pub(super) fn visible_builtin_variable(&mut self, name: Name) -> Option<BuiltinVariable> {
-        if !self.text(name).starts_with("gl_") {
+        if self.is_ordinary_name(name) {
             return None;
         }
         match self

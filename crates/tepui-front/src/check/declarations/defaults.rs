@@ -183,10 +183,10 @@ impl Checker<'_> {
         let is_stated = |axis| qualification.find(LayoutKey::LocalSize(axis)).is_some();
         // glslc lets each declaration give some of the axes.
         let states_all = (0..3).any(is_stated) && !self.language.is_vulkan();
-        for axis in 0..3 {
+        for (axis, limit) in SIZE_LIMITS.into_iter().enumerate() {
             let size = qualification.find(LayoutKey::LocalSize(axis as u8));
             let size = size
-                .map(|item| self.within(item, 1, SIZE_LIMITS[axis]))
+                .map(|item| self.within(item, 1, limit))
                 .or(states_all.then_some(1));
             if size.is_some_and(|size| contradicts(&mut self.interface.local_sizes[axis], size)) {
                 self.contradiction(qualification.span_of(LayoutKey::LocalSize(axis as u8)));

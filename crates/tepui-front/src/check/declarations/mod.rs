@@ -21,7 +21,7 @@ use tepui_ir::{AddressSpace, Api, BlockPacking, GlobalId, SpecConstantId, Type};
 use tepui_source::{Name, Span};
 
 use super::Checker;
-use super::cursor::{Parsed, Word};
+use super::cursor::{Parsed, holds_two_underscores};
 use super::qualifiers::Qualification;
 use super::scope::Symbol;
 use super::words::Keyword;
@@ -134,7 +134,7 @@ impl Checker<'_> {
             self.advance();
             return Ok(true);
         }
-        if !matches!(self.word(), Word::Name | Word::Builtin(_)) {
+        if !self.word().is_name() {
             return Ok(false);
         }
         match self.next_kind() {
@@ -175,13 +175,20 @@ impl Checker<'_> {
 
     #[inline]
     fn check_spelling(&mut self, name: Name, span: Span) {
+        if !self.is_ordinary_name(name) {
+            self.report_spelling(name, span);
+        }
+    }
+
+    #[cold]
+    fn report_spelling(&mut self, name: Name, span: Span) {
         let text = self.text(name);
         if text.starts_with("gl_") {
             self.error(
                 span,
                 format!("`{text}` cannot be declared: names that start with `gl_` are reserved"),
             );
-        } else if text.as_bytes().windows(2).any(|pair| pair == b"__") {
+        } else if holds_two_underscores(text) {
             self.warning(
                 span,
                 format!("`{text}` is reserved, as is every name that holds `__`"),

@@ -73,17 +73,12 @@ impl Checker<'_> {
                 );
             }
             None => {}
+            Some(Opaque::Subroutine(_)) if qualification.subroutine == Some(Vec::new()) => {}
             Some(Opaque::Subroutine(_)) => {
-                if qualification
-                    .subroutine
-                    .as_ref()
-                    .is_none_or(|types| !types.is_empty())
-                {
-                    self.error(
-                        global.span,
-                        "a variable of a subroutine type must be a `subroutine uniform`",
-                    );
-                }
+                self.error(
+                    global.span,
+                    "a variable of a subroutine type must be a `subroutine uniform`",
+                );
             }
             Some(Opaque::AtomicCounter) => self.atomic_counter(global),
             Some(Opaque::Storage(image)) => {

@@ -189,6 +189,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn global_variable(
         &mut self,
         qualification: &Qualification,

@@ -172,6 +172,7 @@ impl Checker<'_> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn index(&mut self, whole: ExprId, index: ExprId, span: Span) -> ExprId {
         let (ty, index_type) = (self.type_of(whole), self.read(index));
         if !matches!(index_type, Type::I32 | Type::U32) {
@@ -288,6 +289,7 @@ impl Checker<'_> {
         is_variable && self.language.allows(&LATE_LENGTHS)
     }
 
+    #[inline(never)]
     fn length(&mut self, whole: ExprId, span: Span) -> ExprId {
         const OF_VECTORS: Availability =
             Availability::since(420, 300).or(&[Extension::ArbShadingLanguage420pack]);

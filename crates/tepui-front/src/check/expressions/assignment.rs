@@ -73,6 +73,7 @@ impl Checker<'_> {
     }
 
     /// `++` or `--`.
+    #[inline(never)]
     pub(super) fn step(
         &mut self,
         operator: Token,

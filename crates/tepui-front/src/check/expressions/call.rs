@@ -81,6 +81,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn subroutine_call(
         &mut self,
         uniform: ExprId,

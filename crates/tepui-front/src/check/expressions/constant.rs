@@ -13,7 +13,7 @@ use crate::tree::{Expr, ExprId, Traits};
 
 impl Checker<'_> {
     /// Adds an operation that is a constant expression where its operands are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pure_operation(&mut self, expr: Expr, operands: &[ExprId]) -> ExprId {
         let build =
             |b: &mut Builder, values: &[Value]| operations::apply(b, expr.kind, expr.ty, values);
@@ -21,7 +21,7 @@ impl Checker<'_> {
     }
 
     /// The same, for an operation that `build` lowers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn foldable_operation(
         &mut self,
         mut expr: Expr,
@@ -49,6 +49,7 @@ impl Checker<'_> {
         expr.as_const().is_some() || expr.traits.contains(Traits::IS_LATE_CONSTANT)
     }
 
+    #[inline(never)]
     fn fold(
         &mut self,
         operands: &[ExprId],

@@ -12,6 +12,7 @@ use crate::tree::{Expr, ExprId, ExprKind};
 
 impl Checker<'_> {
     /// Parses from the name of the type.
+    #[inline(never)]
     pub(super) fn constructor_call(&mut self, element: Type) -> Parsed<ExprId> {
         let start = self.advance().span;
         let ty = self.array_dimensions(element)?;

@@ -15,7 +15,7 @@ pub(super) const RANKED_CONVERSIONS: Availability =
 
 impl Checker<'_> {
     /// Checks that an expression has a value that may be read, and gives its type.
-    #[inline]
+    #[inline(always)]
     pub(in crate::check) fn read(&mut self, id: ExprId) -> Type {
         let expr = &self.tree[id];
         if expr.ty.is_numeric() && !expr.traits.contains(Traits::IS_WRITE_ONLY) {
@@ -24,6 +24,7 @@ impl Checker<'_> {
         self.read_unusual(id)
     }
 
+    #[inline(never)]
     fn read_unusual(&mut self, id: ExprId) -> Type {
         let Expr {
             ty, span, traits, ..

@@ -180,7 +180,7 @@ impl Checker<'_> {
     }
 
     /// Adds an expression, with the height, cost and traits that follow from its operands.
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, mut expr: Expr, operands: &[ExprId]) -> ExprId {
         // Lowering walks down a chain of binary operators in a loop.
         let mut is_chained = matches!(expr.kind, ExprKind::Binary(..));
@@ -203,6 +203,7 @@ impl Checker<'_> {
     }
 
     /// The highest precision among these.
+    #[inline(always)]
     fn highest_precision(&self, operands: &[ExprId]) -> Precision {
         let precisions = operands
             .iter()

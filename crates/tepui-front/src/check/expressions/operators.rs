@@ -19,6 +19,7 @@ pub(super) struct Typing {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, operator: Token, operand: ExprId, span: Span) -> ExprId {
         let ty = self.read(operand);
         let (alu, fits) = match operator.kind {
@@ -200,6 +201,7 @@ impl Checker<'_> {
         self.coerce(expr, Type::BOOL, "a condition")
     }
 
+    #[inline(never)]
     pub(super) fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> ExprId {
         let span = self.span_between(condition, no);
         let condition = self.condition(condition);

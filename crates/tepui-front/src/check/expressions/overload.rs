@@ -54,6 +54,7 @@ fn is_better(fit: &Conversions, other: &Conversions) -> bool {
 
 impl Checker<'_> {
     /// The candidate that the arguments fit best, though none fits exactly. Reports if there is none.
+    #[inline(never)]
     pub(super) fn best_overload(
         &mut self,
         name: Token,

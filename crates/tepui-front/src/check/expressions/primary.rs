@@ -18,7 +18,7 @@ impl Checker<'_> {
     pub(super) fn primary_expression(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
         match (self.token.kind, self.word()) {
-            (_, Word::Name | Word::Builtin(_)) => self.name_or_call(),
+            (_, Word::Name | Word::ReservedName | Word::Builtin(_)) => self.name_or_call(),
             (_, Word::Type(ty)) => self.constructor_call(ty),
             (TokenKind::Number, _) => Ok(self.number()),
             (TokenKind::LeftParen, _) => {
@@ -117,6 +117,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn builtin_name(&mut self, token: Token) -> ExprId {
         let builtin = self.builtin(token.name);
         if let Some(builtin) = builtin.filter(|builtin| builtin.is_visible(&self.language)) {
@@ -197,6 +198,7 @@ impl Checker<'_> {
         ))
     }
 
+    #[inline(never)]
     fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {
         const UNSIGNED: Availability = Availability::since(130, 300);
         if integer.bits != 32 {
@@ -222,6 +224,7 @@ impl Checker<'_> {
         self.module.constants.splat_bits(ty, integer.value)
     }
 
+    #[inline(never)]
     fn float_literal(&mut self, float: Float, span: Span) -> Const {
         const SINGLE: Availability = Availability::since(120, 300);
         const DOUBLE: Availability = Availability::desktop(400).or(&[Extension::ArbGpuShaderFp64]);

@@ -39,44 +39,37 @@ impl Checker<'_> {
     }
 
     fn require_stage_layout(&mut self) {
-        let (modes, stage) = (&self.module.modes, self.language.stage);
-        let needs = [
-            (
-                Stage::TessControl,
-                modes.output_vertices.is_some(),
-                "`layout(vertices = N) out;`",
-            ),
-            (
-                Stage::TessEvaluation,
-                modes.input_primitive.is_some(),
-                "a domain, such as `layout(triangles) in;`",
-            ),
-            (
-                Stage::Geometry,
-                modes.input_primitive.is_some(),
-                "an input primitive, such as `layout(triangles) in;`",
-            ),
-            (
-                Stage::Geometry,
-                modes.output_primitive.is_some(),
-                "an output primitive, such as `layout(points) out;`",
-            ),
-            (
-                Stage::Geometry,
-                modes.output_vertices.is_some(),
-                "`layout(max_vertices = N) out;`",
-            ),
-            (
-                Stage::Compute,
-                modes.workgroup_size.is_some() || self.language.is_vulkan(),
+        let (modes, stage) = (self.module.modes.clone(), self.language.stage);
+        let is_vulkan = self.language.is_vulkan();
+        let mut need = |is_declared: bool, layout: &str| {
+            if !is_declared {
+                self.error(
+                    Span::NONE,
+                    format!("a {} shader needs {layout}", stage.description()),
+                );
+            }
+        };
+        let has_input = modes.input_primitive.is_some();
+        let has_vertices = modes.output_vertices.is_some();
+        match stage {
+            Stage::TessControl => need(has_vertices, "`layout(vertices = N) out;`"),
+            Stage::TessEvaluation => need(has_input, "a domain, such as `layout(triangles) in;`"),
+            Stage::Geometry => {
+                need(
+                    has_input,
+                    "an input primitive, such as `layout(triangles) in;`",
+                );
+                need(
+                    modes.output_primitive.is_some(),
+                    "an output primitive, such as `layout(points) out;`",
+                );
+                need(has_vertices, "`layout(max_vertices = N) out;`");
+            }
+            Stage::Compute if !is_vulkan => need(
+                modes.workgroup_size.is_some(),
                 "`layout(local_size_x = N) in;`",
             ),
-        ];
-        for (_, _, what) in needs.into_iter().filter(|need| need.0 == stage && !need.1) {
-            self.error(
-                Span::NONE,
-                format!("a {} shader needs {what}", stage.description()),
-            );
+            _ => {}
         }
     }
 }

@@ -117,7 +117,7 @@ fn rank(word: QualifierWord) -> Option<u8> {
 }
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualification(&mut self) -> Parsed<Qualification> {
         let mut all = Qualification::default();
         if let Word::Qualifier(_) = self.word() {
@@ -126,6 +126,7 @@ impl Checker<'_> {
         Ok(all)
     }
 
+    #[inline(never)]
     fn parse_qualifiers(&mut self, all: &mut Qualification) -> Parsed<()> {
         const LAST_BEFORE_LAYOUT: u8 = 3;
         let start = self.token.span;

@@ -109,14 +109,16 @@ impl Checker<'_> {
     fn starts_declaration(&mut self) -> bool {
         match self.word() {
             Word::Qualifier(_) | Word::Keyword(Keyword::Struct | Keyword::Precision) => true,
-            Word::Type(_) | Word::Name | Word::Builtin(_) => match self.next_kind() {
-                TokenKind::Identifier => true,
-                TokenKind::Semicolon => self.named_type().is_some(),
-                TokenKind::LeftBracket => {
-                    self.named_type().is_some() && !self.is_array_constructor()
+            Word::Type(_) | Word::Name | Word::ReservedName | Word::Builtin(_) => {
+                match self.next_kind() {
+                    TokenKind::Identifier => true,
+                    TokenKind::Semicolon => self.named_type().is_some(),
+                    TokenKind::LeftBracket => {
+                        self.named_type().is_some() && !self.is_array_constructor()
+                    }
+                    _ => false,
                 }
-                _ => false,
-            },
+            }
             _ => false,
         }
     }
