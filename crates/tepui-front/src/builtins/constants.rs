@@ -2,29 +2,32 @@
 
 use tepui_ir::{Const, Constants, Limit, Limits, Precision, Scalar, Type};
 
-use super::index::{NameIndex, name_index};
+use super::index::{NameIndex, Rows, name_index};
+use super::nearest_way;
 use crate::language::Extension::*;
 use crate::language::{Availability, Language};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinConstant(u8);
+pub struct BuiltinConstant(Rows);
 
 impl BuiltinConstant {
     pub fn from_name(name: &str) -> Option<BuiltinConstant> {
-        let rows = INDEX.find(name, |row| ROWS[row].name)?;
-        Some(BuiltinConstant(rows.first() as u8))
+        INDEX.find(name, |row| ROWS[row].name).map(BuiltinConstant)
     }
 
     pub fn all() -> impl Iterator<Item = BuiltinConstant> {
-        (0..ROWS.len() as u8).map(BuiltinConstant)
+        INDEX.iter().map(BuiltinConstant)
     }
 
     pub fn name(self) -> &'static str {
         self.row().name
     }
 
-    pub fn availability(self) -> Availability {
-        *self.row().availability
+    pub fn availability(self, language: &Language) -> Availability {
+        nearest_way(
+            self.0.of(ROWS).iter().map(|row| *row.availability),
+            language,
+        )
     }
 
     /// An `int`, or an `ivec3`.
@@ -46,7 +49,7 @@ impl BuiltinConstant {
     }
 
     fn row(self) -> &'static Row {
-        &ROWS[self.0 as usize]
+        &ROWS[self.0.first()]
     }
 }
 
@@ -68,6 +71,9 @@ macro_rules! constants {
     (@components $name:ident $($part:ident)+) => { &[$(Limit::$part),+] };
 }
 
+const FIXED_FUNCTION: Availability = Availability::desktop(110).removed_from_core(140);
+/// glslc has the constants of the fixed-function pipeline in every desktop version.
+const VULKAN: Availability = Availability::desktop(110).vulkan_only();
 const GEOMETRY: Availability =
     Availability::since(150, 320).or(&[ExtGeometryShader, OesGeometryShader]);
 const TESSELLATION: Availability = Availability::since(400, 320).or(&[
@@ -109,12 +115,14 @@ static ROWS: &[Row] = constants! {
         MaxDrawBuffers,
     ],
     Availability::desktop(110) => [MaxVertexUniformComponents, MaxFragmentUniformComponents],
-    Availability::desktop(110).removed_from_core(140) => [
-        MaxLights,
-        MaxClipPlanes,
-        MaxTextureUnits,
-        MaxTextureCoords,
-    ],
+    FIXED_FUNCTION => [MaxLights],
+    VULKAN => [MaxLights],
+    FIXED_FUNCTION => [MaxClipPlanes],
+    VULKAN => [MaxClipPlanes],
+    FIXED_FUNCTION => [MaxTextureUnits],
+    VULKAN => [MaxTextureUnits],
+    FIXED_FUNCTION => [MaxTextureCoords],
+    VULKAN => [MaxTextureCoords],
     Availability::desktop(110).removed_from_core(420) => [MaxVaryingFloats],
     Availability::since(410, 100) => [MaxVertexUniformVectors, MaxFragmentUniformVectors],
     Availability::since(410, 100).removed_from_es(300) => [MaxVaryingVectors],

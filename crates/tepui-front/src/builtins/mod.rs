@@ -62,7 +62,7 @@ impl BuiltinName {
         match self {
             BuiltinName::Function(function) => function.availability(language),
             BuiltinName::Variable(variable) => variable.availability(language),
-            BuiltinName::Constant(constant) => constant.availability(),
+            BuiltinName::Constant(constant) => constant.availability(language),
             BuiltinName::Struct(definition) => definition.availability(),
         }
     }

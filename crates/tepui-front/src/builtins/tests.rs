@@ -73,6 +73,10 @@ fn integer_overloads_wait_for_their_version() {
     assert!(function("abs").exact(&old, types, &[Type::I32]).is_none());
     let candidates = function("abs").candidates(&old, types, &[Type::I32]);
     assert!(candidates.iter().map(|one| one.result).eq([Type::F32]));
+    let tolerated = function("abs").tolerated(&old, types, &[Type::I32]);
+    assert_eq!(tolerated.map(|one| one.result), Some(Type::I32));
+    let mut bit_count = || function("bitCount").tolerated(&old, types, &[Type::I32]);
+    assert!(bit_count().is_none());
     let needed = function("abs").needed_for(&old, types, &[Type::I32]);
     assert_eq!(needed.unwrap().why_not(&old), "needs GLSL 1.30");
 }

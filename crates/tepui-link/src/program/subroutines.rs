@@ -5,9 +5,8 @@ use tepui_ir::{AddressSpace, Function, Limit, Module, Type};
 use tepui_source::Diagnostic;
 
 use super::Linker;
-use super::overlap::check_disjoint;
 use super::pipeline::error_at_main;
-use super::uniforms::{is_subroutine, location_claims};
+use super::uniforms::is_subroutine;
 use crate::declared::{Declared, the_shader};
 
 impl<'a> Linker<'a> {
@@ -33,18 +32,7 @@ impl<'a> Linker<'a> {
             self.diagnostics
                 .report(uniform.error(format!("no subroutine has the type of {uniform}")));
         }
-        let mut claims = location_claims(uniforms.iter().copied());
-        self.require(check_disjoint(&mut claims, |_, location| {
-            format!("location {location}")
-        }));
-        for claim in claims {
-            self.check_end(
-                claim.owner,
-                "location",
-                claim.range.end,
-                Limit::MaxSubroutineUniformLocations,
-            );
-        }
+        self.check_uniform_locations(&uniforms, Limit::MaxSubroutineUniformLocations);
         let locations = uniforms
             .iter()
             .map(|one| u64::from(one.element_count()))

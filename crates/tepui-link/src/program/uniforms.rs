@@ -78,7 +78,7 @@ impl<'a> Linker<'a> {
         }
         if self.api == Api::OpenGl {
             self.check_bare_members(&distinct);
-            self.check_uniform_locations(&distinct);
+            self.check_uniform_locations(&distinct, Limit::MaxUniformLocations);
             self.check_counters(&distinct);
         }
     }
@@ -102,18 +102,22 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn check_uniform_locations(&mut self, uniforms: &[Declared<'a>]) {
-        let mut claims = location_claims(uniforms.iter().copied());
+    pub(super) fn check_uniform_locations(&mut self, uniforms: &[Declared<'a>], limit: Limit) {
+        let claim = |&uniform: &Declared<'a>| {
+            let count = uniform.module.types.contents(uniform.ty).leaves;
+            Some(Claim::new(
+                0,
+                uniform.layout(LayoutId::Location)?,
+                count.into(),
+                uniform,
+            ))
+        };
+        let mut claims: Vec<Claim> = uniforms.iter().filter_map(claim).collect();
         self.require(check_disjoint(&mut claims, |_, location| {
             format!("location {location}")
         }));
         for claim in claims {
-            self.check_end(
-                claim.owner,
-                "location",
-                claim.range.end,
-                Limit::MaxUniformLocations,
-            );
+            self.check_end(claim.owner, "location", claim.range.end, limit);
         }
     }
 
@@ -139,18 +143,4 @@ impl<'a> Linker<'a> {
             format!("offset {offset} of binding {binding}")
         }));
     }
-}
-
-/// The locations that the source gives to uniforms.
-pub(super) fn location_claims<'a>(uniforms: impl Iterator<Item = Declared<'a>>) -> Vec<Claim<'a>> {
-    let claim = |uniform: Declared<'a>| {
-        let count = uniform.module.types.contents(uniform.ty).leaves;
-        Some(Claim::new(
-            0,
-            uniform.layout(LayoutId::Location)?,
-            count.into(),
-            uniform,
-        ))
-    };
-    uniforms.filter_map(claim).collect()
 }

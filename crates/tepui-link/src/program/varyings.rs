@@ -1,5 +1,6 @@
 //! Each input must agree with the output that feeds it.
 
+use rustc_hash::FxHashMap;
 use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Qualifier, Stage};
 use tepui_source::{Diagnostic, Severity};
 
@@ -15,11 +16,13 @@ use crate::usage::Usage;
 impl<'a> Linker<'a> {
     pub(super) fn check_varyings(&mut self, producer: &Usage<'a>, consumer: &Usage<'a>) {
         let (mut per_vertex, mut per_patch) = (0u64, 0u64);
+        let outputs = Declared::all_in(producer.module, AddressSpace::Output);
+        let by_name: FxHashMap<&str, Declared> = outputs.map(|one| (one.name, one)).collect();
         for Connection { input, output } in connect(producer.module, consumer.module) {
             let here = input.declared(consumer.module);
             let is_read = consumer.is_active(input.global);
             let Some(output) = output else {
-                self.report_unfed(here, is_read, producer);
+                self.report_unfed(here, is_read, producer, by_name.get(here.name).copied());
                 continue;
             };
             let there = output.declared(producer.module);
@@ -61,7 +64,13 @@ impl<'a> Linker<'a> {
         !self.version.at_least(130, 100)
     }
 
-    fn report_unfed(&mut self, input: Declared, is_read: bool, producer: &Usage) {
+    fn report_unfed(
+        &mut self,
+        input: Declared,
+        is_read: bool,
+        producer: &Usage,
+        namesake: Option<Declared>,
+    ) {
         if !input.global.is_mentioned {
             return;
         }
@@ -79,8 +88,6 @@ impl<'a> Linker<'a> {
             "{input} is read, but {} has no output {wanted}",
             the_shader(producer.module)
         );
-        let mut outputs = Declared::all_in(producer.module, AddressSpace::Output);
-        let namesake = outputs.find(|output| output.name == input.name);
         let error = match namesake {
             Some(output) => input
                 .conflict(output, message)

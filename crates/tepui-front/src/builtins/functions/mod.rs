@@ -130,6 +130,25 @@ impl BuiltinFunction {
         Some(overload.availability)
     }
 
+    /// An overload that the language lacks, but that OpenGL's drivers have: `abs`, `sign`, `min`,
+    /// `max` and `clamp` of integers before GLSL 1.30.
+    pub fn tolerated(
+        self,
+        language: &Language,
+        types: &mut Types,
+        arguments: &[Type],
+    ) -> Option<Overload> {
+        let is_old = !language.is_es() && !language.at_least(130, 0);
+        let is_integer = arguments.iter().all(|ty| ty.is_integer());
+        self.find(language, types, arguments, |_| {
+            is_old && is_integer && self.is_visible(language)
+        })
+    }
+
+    fn is_visible(self, language: &Language) -> bool {
+        language.allows(&self.availability(language))
+    }
+
     fn find(
         self,
         language: &Language,

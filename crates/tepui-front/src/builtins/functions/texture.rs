@@ -149,7 +149,11 @@ impl TextureFunction {
         let mut signature = self.required(handle, image, width, query.language, types);
         let availability = if is_gather && (image.shadow || image.dimension == Dimension::Rect) {
             query.narrowed(&FULL_GATHER)
-        } else if image.shadow && image.arrayed && self.words == Words::OFFSET {
+        } else if image.shadow
+            && image.arrayed
+            && self.words == Words::OFFSET
+            && !query.language.is_vulkan()
+        {
             query.narrowed(&DESKTOP)
         } else {
             *query.availability

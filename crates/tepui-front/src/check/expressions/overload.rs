@@ -85,6 +85,17 @@ impl Checker<'_> {
                 best
             }
         }) else {
+            if let Some(function) = builtin
+                && let Some(overload) =
+                    function.tolerated(&self.language, &mut self.module.types, arguments)
+            {
+                let reason = overload.availability.why_not(&self.language);
+                self.warning(
+                    name.span,
+                    format!("`{}` {reason}", self.spell_call(name, arguments)),
+                );
+                return Some(Candidate::Builtin(function, overload));
+            }
             self.report_no_overload(name, own, builtin, arguments);
             return None;
         };
