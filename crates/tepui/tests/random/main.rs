@@ -1,0 +1,41 @@
+//! Runs seeded random programs, whose answers the generator knows, unoptimised and optimised.
+
+mod expressions;
+mod program;
+mod statements;
+
+use tepui::run::Verdict;
+use tepui::{Compiler, Options, Source};
+use tepui_front::preprocess::NoIncludes;
+
+const PROGRAMS: u64 = 150;
+
+fn verdict(text: &str, optimise: bool) -> Verdict {
+    let mut options = Options::default();
+    options.optimise = optimise;
+    let test = Source::new("random.shader_test", text);
+    Compiler::new()
+        .run(test, &options, &mut NoIncludes, false)
+        .report
+        .verdict
+}
+
+#[test]
+fn random_programs_compute_their_answers() {
+    for seed in 0..PROGRAMS {
+        let text = program::shader_test(seed);
+        for optimise in [false, true] {
+            assert_eq!(
+                verdict(&text, optimise),
+                Verdict::Pass,
+                "seed {seed}, optimised: {optimise}\n{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wrong_answer_is_noticed() {
+    let text = program::shader_test(0).replace("int hash = 0;", "int hash = 1;");
+    assert_eq!(verdict(&text, true), Verdict::Fail);
+}
