@@ -11,9 +11,10 @@ use crate::context::Context;
 
 /// A variable with more scalars, vectors and matrices than this stays in memory.
 const MAX_SLOTS: u32 = 256;
-/// The most values that the exits of one control instruction may gain. Past it, its variables
-/// stay in memory, since the code would grow with the square of the source.
+/// How many values the exits of any function may gain, besides a few for each instruction. Past
+/// that the costliest variables stay in memory, so that the code stays in proportion to the source.
 const MAX_CARRIED: usize = 1 << 16;
+const CARRIED_PER_INST: usize = 4;
 
 /// An index into [`Plan::slots`]. Those of one variable are consecutive.
 pub type Slot = u32;
@@ -337,14 +338,26 @@ impl Survey<'_> {
         {
             variable.stays_in_memory |= self.returns_early || !variable.is_revisited;
         }
+        // How many values the exits would gain for each variable.
+        let mut costs: SmallVec<[(usize, u32); 32]> = (0..plan.variables.len() as u32)
+            .map(|index| (0, index))
+            .collect();
         for (index, written) in plan.written.iter().enumerate() {
             let exits = self.exit_counts[index] + self.body.regions(Control::new(index)).len();
-            if written.len() * exits > MAX_CARRIED.max(4 * self.body.value_count()) {
-                for &slot in written {
-                    plan.variables[plan.slots[slot as usize].variable as usize].stays_in_memory =
-                        true;
-                }
+            for &slot in written {
+                costs[plan.slots[slot as usize].variable as usize].0 += exits;
             }
+        }
+        let budget = MAX_CARRIED + CARRIED_PER_INST * self.body.value_count();
+        let mut total: usize = costs.iter().map(|entry| entry.0).sum();
+        if total > budget {
+            costs.sort_unstable();
+        }
+        while total > budget
+            && let Some((cost, index)) = costs.pop()
+        {
+            plan.variables[index as usize].stays_in_memory = true;
+            total -= cost;
         }
         let owner = |slot: Slot| &plan.variables[plan.slots[slot as usize].variable as usize];
         for written in &mut plan.written {
