@@ -310,7 +310,8 @@ impl Checker<'_> {
         let mut usage = Usage::empty();
         if let Some(initialiser) = initialiser.filter(|_| qualification.is_const) {
             if self.declares_constant(declarator, initialiser, precision) {
-                if let Some(value) = global.initialiser.filter(|_| self.options.is_unit) {
+                let value = self.tree[initialiser].as_const();
+                if let Some(value) = value.filter(|_| self.options.is_unit) {
                     let Declarator { name, span, .. } = declarator;
                     let constant = tepui_ir::NamedConstant { name, span, value };
                     self.module.named_constants.push(constant);
