@@ -23,16 +23,20 @@ impl Builder<'_> {
     }
 
     /// The type and operands of the `Access` that goes on from `pointer` by `indices`.
-    pub fn extended_path(&self, pointer: Value, indices: &[Value]) -> (Type, Operands) {
-        let ty = indices.iter().fold(self.ty(pointer), |ty, &index| {
-            let member = self.module.as_integer(index).unwrap_or(0);
-            self.module.types.part_pointer(ty, member as u32)
-        });
+    ///
+    /// An index that has turned out to be negative becomes 0. GLSL leaves that access undefined,
+    /// but no target may state it, even in code that never runs.
+    pub fn extended_path(&mut self, pointer: Value, indices: &[Value]) -> (Type, Operands) {
+        let mut ty = self.ty(pointer);
         let (root, earlier) = self.body.path(pointer);
         let mut operands = Operands::new();
         operands.push(root);
-        operands.extend_from_slice(earlier);
-        operands.extend_from_slice(indices);
+        earlier.iter().for_each(|&index| operands.push(index));
+        for &index in indices {
+            let number = self.module.as_integer(index).unwrap_or(0);
+            ty = self.module.types.part_pointer(ty, number as u32);
+            operands.push(if number < 0 { self.int(0) } else { index });
+        }
         (ty, operands)
     }
 
