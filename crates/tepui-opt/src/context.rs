@@ -1,6 +1,6 @@
 //! What a pass knows of the world outside the function that it works on.
 
-use tepui_ir::{AddressSpace, Body, Effects, Module, Op, Qualifier, Value};
+use tepui_ir::{AddressSpace, Body, Effects, GlobalId, Module, Op, Qualifier, Value};
 
 use crate::PassSet;
 
@@ -10,6 +10,8 @@ pub struct Context<'a> {
     pub effects: &'a [Effects],
     /// For each global, whether this function is `main` and no other mentions it.
     pub owned: &'a [bool],
+    /// The varyings that only variable indices keep from being packed.
+    pub packable: &'a [GlobalId],
 }
 
 impl Context<'_> {

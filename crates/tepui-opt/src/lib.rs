@@ -13,4 +13,4 @@ pub mod rebuild;
 mod rules;
 
 pub use options::{Options, Pass, PassSet};
-pub use pipeline::optimise;
+pub use pipeline::{optimise, optimise_for_packing};

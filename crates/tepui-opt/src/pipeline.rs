@@ -1,6 +1,6 @@
 //! The order of the passes.
 
-use tepui_ir::{Body, Effects, FunctionId, Module};
+use tepui_ir::{Body, Effects, FunctionId, GlobalId, Module};
 
 use crate::analysis::calls::{self, CallGraph};
 use crate::context::Context;
@@ -18,6 +18,12 @@ const MAX_ROUNDS: usize = 6;
 /// Afterwards `main` calls the initialisers itself, `precise` and `invariant` have reached the
 /// instructions that they govern, and only functions that can run have a body.
 pub fn optimise(module: &mut Module, options: &Options) {
+    optimise_for_packing(module, options, &[]);
+}
+
+/// As [`optimise`], where the linker could pack these `varyings` if their indices were constant.
+/// That is worth as much unrolling as turning a local array into values is.
+pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[GlobalId]) {
     initialisers::call_from_main(module);
     exactness::spread(module, options.exact);
     let mut graph = CallGraph::new(module);
@@ -41,6 +47,7 @@ pub fn optimise(module: &mut Module, options: &Options) {
             passes: options.passes,
             effects: &effects,
             owned: if is_entry { &owned } else { &[] },
+            packable: varyings,
         };
         let mut job = Job {
             module,

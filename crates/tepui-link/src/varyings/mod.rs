@@ -48,6 +48,11 @@ pub fn optimise(
             ..*optimiser
         },
     };
+    if optimiser.passes.contains(Pass::PackVaryings) {
+        for consumer in program.consumers() {
+            program.unroll(consumer);
+        }
+    }
     if optimiser.passes.contains(Pass::TrimVaryings) {
         program.trim();
     }
@@ -79,6 +84,25 @@ impl Program<'_> {
             _ => &[],
         };
         Boundary::new(&self.stages[consumer - 1], &self.stages[consumer], captured)
+    }
+
+    /// Unrolls the loops that index varyings, if that frees any for packing.
+    fn unroll(&mut self, consumer: usize) {
+        let indexed = |program: &Program| {
+            let boundary = program.boundary(consumer).ok()?;
+            Some([&boundary.outputs, &boundary.inputs].map(pack::held_back_by_indices))
+        };
+        let Some(before) = indexed(self).filter(|[_, inputs]| !inputs.is_empty()) else {
+            return;
+        };
+        let pair = consumer - 1..=consumer;
+        let originals = self.stages[pair.clone()].to_vec();
+        for (module, varyings) in self.stages[pair.clone()].iter_mut().zip(&before) {
+            tepui_opt::optimise_for_packing(module, &self.optimiser, varyings);
+        }
+        if indexed(self).is_none_or(|[_, inputs]| inputs.len() == before[1].len()) {
+            self.stages[pair].clone_from_slice(&originals);
+        }
     }
 
     fn trim(&mut self) {

@@ -15,7 +15,7 @@ use crate::rebuild::{Folder, Replay, Source};
 
 /// How many instructions unrolling may add to any loop.
 const FREE_GROWTH: usize = 12;
-/// The same, where the counter indexes a variable that could be promoted.
+/// The same, where the counter indexes a variable that could be promoted or packed.
 const PROMOTING_GROWTH: usize = 400;
 /// The same, where the source asks for unrolling.
 const REQUESTED_GROWTH: usize = 16_384;
@@ -53,7 +53,14 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
             .flat_map(|r| body.insts(r))
             .map(size_of)
             .sum();
-        let unrolling = decide(module, body, structure.inst(control), control, size);
+        let unrolling = decide(
+            module,
+            body,
+            context,
+            structure.inst(control),
+            control,
+            size,
+        );
         sizes[control.index()] = unrolling
             .as_ref()
             .map_or(size, |u| unrolled_size(size, &u.counters));
@@ -77,6 +84,7 @@ fn unrolled_size(size: usize, counters: &[Const]) -> usize {
 fn decide(
     module: &mut Module,
     body: &Body,
+    context: &Context,
     inst: Value,
     control: Control,
     size: usize,
@@ -85,7 +93,7 @@ fn decide(
     let (most_trips, growth) = match body.hint(control) {
         ControlHint::Keep => return None,
         ControlHint::Expand => (MAX_REQUESTED_TRIPS, REQUESTED_GROWTH),
-        ControlHint::None if indexes_temporary(module, body, control, &counted) => {
+        ControlHint::None if indexes_divisible(module, body, context, control, &counted) => {
             (MAX_TRIPS, PROMOTING_GROWTH)
         }
         ControlHint::None => (MAX_TRIPS, FREE_GROWTH),
@@ -97,10 +105,12 @@ fn decide(
     })
 }
 
-/// Whether the loop's counter, or a simple function of it, indexes a variable of the shader's own.
-fn indexes_temporary(
+/// Whether the loop's counter, or a simple function of it, indexes a variable that could be
+/// taken apart: one of the shader's own, or a varying that is to be packed.
+fn indexes_divisible(
     module: &Module,
     body: &Body,
+    context: &Context,
     control: Control,
     counted: &CountedLoop,
 ) -> bool {
@@ -110,13 +120,19 @@ fn indexes_temporary(
     };
     let mut is_found = false;
     body.walk(body.region(control, 0), &mut |value, inst| {
-        is_found |= inst.op == Op::Access
-            && matches!(
-                inst.ty.space(),
-                Some(AddressSpace::Function | AddressSpace::Private)
-            )
-            && !memory::is_constant(module, body, value)
-            && body.operands(inst).iter().any(follows_counter);
+        let (Op::Access, [root, indices @ ..]) = (inst.op, body.operands(inst)) else {
+            return;
+        };
+        is_found |= match (inst.ty.space(), root.as_global()) {
+            (Some(AddressSpace::Function | AddressSpace::Private), _) => {
+                !memory::is_constant(module, body, value) && indices.iter().any(follows_counter)
+            }
+            (_, Some(global)) if context.packable.contains(&global) => {
+                let vertex = usize::from(module.is_per_vertex(module.global(global)));
+                indices.iter().skip(vertex).any(follows_counter)
+            }
+            _ => false,
+        };
     });
     is_found
 }

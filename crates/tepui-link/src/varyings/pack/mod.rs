@@ -10,13 +10,13 @@ mod variables;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use tepui_ir::{ComponentMask, Precision, Qualifier, Scalar};
+use tepui_ir::{ComponentMask, GlobalId, Precision, Qualifier, Scalar};
 
 pub use self::variables::{declare, place};
 use super::boundary::Boundary;
 use super::side::{Leaf, Side, Variable};
-use super::trim;
 use super::writes::History;
+use super::{Reason, trim};
 
 /// One component of an output leaf, and of the input leaf that it feeds.
 #[derive(Clone, Copy)]
@@ -77,6 +77,19 @@ pub fn choose(boundary: &Boundary) -> Vec<Pack> {
     } else {
         Vec::new()
     }
+}
+
+/// The variables that leave room in their slots, and that only a variable index keeps in place.
+pub fn held_back_by_indices(side: &Side) -> Vec<GlobalId> {
+    let is_held_back = |variable: &&Variable| {
+        let leaves = || side.leaves_of(variable).iter();
+        let mut pins = leaves().filter_map(|leaf| leaf.pin).peekable();
+        pins.peek().is_some()
+            && pins.all(|pin| pin == Reason::Indirect)
+            && leaves().any(|leaf| leaf.ty.width() % leaf.slot_width() != 0)
+    };
+    let variables = side.variables.iter().filter(is_held_back);
+    variables.map(|variable| variable.global).collect()
 }
 
 /// The links whose two variables can both be given up, and leave something to gain.

@@ -51,6 +51,7 @@ pub fn demanded_components(module: &Module, body: &Body) -> Vec<ComponentMask> {
         passes: PassSet::NONE,
         effects: &vec![Effects::all(); module.functions.len()],
         owned: &[],
+        packable: &[],
     };
     demand::demanded(module, body, &context)
 }
