@@ -153,7 +153,7 @@ fn the_gate_fails_on_what_is_hurt_or_lost() {
 #[test]
 fn a_spreadsheet_may_have_saved_the_file_again() {
     let folder = tables();
-    let saved = "\u{feff}Run of Monday;;;;;\r\n\r\n\"Stage\";Shader;Variant;Instructions;Varying_slots;\r\n\
+    let saved = "\u{feff}Run of Monday;;;;;\r\n\r\n\"Stage\";Shader;Variant;Instructions;Varying slots;\r\n\
         frag;b;;10,00;2;\r\nvert; a ;;1.200;0;\r\n;;;;;\r\nfrag;\"a\";;100;4;\r\nfrag;gone;;7;0;";
     let wide = format!("\u{feff}{}", BEFORE.replace(',', "\t"));
     let wide: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -170,7 +170,7 @@ fn a_fault_in_a_table_is_reported_with_its_line() {
         (
             "b,frag,,10,2",
             "\nb,frag,,1E+01,2",
-            "before.csv:5: `instructions` is `1E+01`, which is not a whole",
+            "before.csv:5: `instructions` is `1E+01`, which may have been rounded",
         ),
         (
             "1200",
@@ -187,7 +187,7 @@ fn a_fault_in_a_table_is_reported_with_its_line() {
         (
             "gone,frag",
             "Total,",
-            "before.csv:5: this row does not name a shader and a stage",
+            "before.csv:5: `stage` is empty, not a stage",
         ),
         ("shader,", "file,", "has no header"),
     ];

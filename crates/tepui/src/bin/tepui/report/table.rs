@@ -37,7 +37,7 @@ pub struct Row {
 
 pub struct Table {
     pub name: String,
-    /// In lower case.
+    /// In lower case, with underscores for spaces.
     columns: Vec<String>,
     pub rows: BTreeMap<Key, Row>,
 }
@@ -102,17 +102,8 @@ impl Table {
 
     pub fn count(&self, row: &Row, column: &str) -> Result<u64, String> {
         let cell = self.cell(row, column);
-        whole_number(cell).map_err(|fault| {
-            let found = if cell.is_empty() {
-                "empty".to_owned()
-            } else {
-                format!("`{}`", printable(cell))
-            };
-            self.at(
-                row.line,
-                format!("`{}` is {found}, {fault}", printable(column)),
-            )
-        })
+        whole_number(cell)
+            .map_err(|fault| self.at(row.line, format!("{}, {fault}", describe(column, cell))))
     }
 
     fn cell<'a>(&self, row: &'a Row, column: &str) -> &'a str {
@@ -155,8 +146,14 @@ impl Table {
             stage: stage.to_lowercase(),
             variant: variant.to_lowercase(),
         };
-        if shader.is_empty() || Stage::from_extension(&key.stage).is_none() {
-            return Err("this row does not name a shader and a stage such as `frag`; remove totals and notes".to_owned());
+        if Stage::from_extension(&key.stage).is_none() {
+            let found = describe("stage", stage);
+            return Err(format!(
+                "{found}, not a stage such as `frag`; remove rows of totals and notes"
+            ));
+        }
+        if shader.is_empty() {
+            return Err(describe("shader", shader));
         }
         if is_lossy && shader.contains(char::REPLACEMENT_CHARACTER) {
             return Err("the shader's name is not UTF-8; save the file as CSV in UTF-8".to_owned());
@@ -170,7 +167,10 @@ impl Table {
     fn set_columns(&mut self, header: &StringRecord) -> Result<(), String> {
         /// Far more than any target has.
         const MAX_COLUMNS: usize = 256;
-        for name in header.iter().map(str::to_lowercase) {
+        for name in header
+            .iter()
+            .map(|name| name.to_lowercase().replace(' ', "_"))
+        {
             if !name.is_empty() && self.columns.contains(&name) {
                 return Err(format!("two columns are called `{}`", printable(&name)));
             }
@@ -221,6 +221,9 @@ fn whole_number(cell: &str) -> Result<u64, &'static str> {
     const NOT_A_COUNT: &str = "which is not a whole number";
     let is_mark =
         |character: char| matches!(character, '.' | ',' | '\'' | '’') || character.is_whitespace();
+    if cell.contains(['E', 'e']) && cell.replace(',', ".").parse::<f64>().is_ok() {
+        return Err("which may have been rounded; give the column a plain number format");
+    }
     let whole = match cell.rsplit_once(['.', ',']) {
         Some((first, "000")) if first.len() <= 3 => {
             return Err(
@@ -240,6 +243,13 @@ fn whole_number(cell: &str) -> Result<u64, &'static str> {
     match groups.len() == 1 || is_grouped() {
         true => groups.concat().parse().map_err(|_| NOT_A_COUNT),
         false => Err(NOT_A_COUNT),
+    }
+}
+
+fn describe(column: &str, cell: &str) -> String {
+    match cell {
+        "" => format!("`{}` is empty", printable(column)),
+        _ => format!("`{}` is `{}`", printable(column), printable(cell)),
     }
 }
 
