@@ -168,7 +168,7 @@ impl Checker<'_> {
         let fault = if local.usage.contains(Usage::IS_CONST) {
             "which is `const`"
         } else if !local.ty.is_numeric() && self.module.types.contents(local.ty).has_opaque {
-            "which is not supported where it holds an opaque handle"
+            "which holds an opaque handle"
         } else {
             return Ok(());
         };
