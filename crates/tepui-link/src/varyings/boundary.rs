@@ -197,12 +197,8 @@ fn pin_captured(module: &Module, outputs: &mut Side, captured: &[String]) {
 /// `variable`, `Block.member`, or for a block without an instance name `member`.
 fn feedback_name<'a>(module: &'a Module, variable: &Variable, leaf: &Leaf) -> Vec<&'a str> {
     let whole = Declared::new(module, module.global(variable.global));
-    let array = |&ty: &_| module.types.as_array(ty).map(|(element, _)| element);
-    let dimensions = std::iter::successors(array(&whole.ty), array).count();
-    let member = leaf
-        .path
-        .get(dimensions)
-        .and_then(|&index| whole.members().nth(index as usize));
+    let index = variable.member_position.map(|position| leaf.path[position]);
+    let member = index.and_then(|index| whole.members().nth(index as usize));
     match member {
         Some(member) if whole.global.name.is_none() => vec![member.name],
         Some(member) => vec![whole.name, member.name],

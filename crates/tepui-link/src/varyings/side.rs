@@ -26,6 +26,8 @@ pub struct Variable {
     /// In the order of their paths.
     pub leaves: Range<usize>,
     pub is_per_vertex: bool,
+    /// For a block, where in a path the index of the member stands.
+    pub member_position: Option<usize>,
 }
 
 /// A scalar, a vector or a matrix's column in a varying, and what the stage does with it.
@@ -72,7 +74,8 @@ pub struct Target {
     pub depth: usize,
     pub vertex: Option<Value>,
     pub component: Option<usize>,
-    /// False where an index is not constant: the pointer then names any part of the leaves.
+    /// False where an index is not constant: the leaves are then all of the variable or block
+    /// member, and the pointer may name any part of them.
     pub is_exact: bool,
 }
 
@@ -125,6 +128,7 @@ impl Side {
                 name: declared.name.to_owned(),
                 leaves: first..side.leaves.len(),
                 is_per_vertex: module.is_per_vertex(global),
+                member_position: is_block.then(|| dimensions(module, declared.ty)),
             });
         }
         Ok(side)
@@ -170,6 +174,8 @@ impl Side {
                 .as_integer(index)
                 .and_then(|index| u32::try_from(index).ok());
             let Some(index) = index.filter(|&index| index < count) else {
+                // Mesa miscompiles indexing into an array of which only some elements are written.
+                path.truncate(variable.member_position.map_or(0, |position| position + 1));
                 is_exact = false;
                 break;
             };
@@ -210,6 +216,11 @@ impl Side {
         slots.dedup();
         slots.len()
     }
+}
+
+fn dimensions(module: &Module, ty: Type) -> usize {
+    let element = |&ty: &Type| module.types.as_array(ty).map(|(element, _)| element);
+    std::iter::successors(element(&ty), element).count()
 }
 
 fn is_legacy(builtin: Option<Builtin>) -> bool {
