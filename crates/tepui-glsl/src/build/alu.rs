@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tepui_ir::{Alu, Lanes, Op, Scalar, Type, Value};
+use tepui_ir::{AddressSpace, Alu, Lanes, Op, Scalar, Type, Value};
 
 use super::FunctionBuilder;
 use crate::plan::{Placement, splatted};
@@ -83,25 +83,27 @@ impl FunctionBuilder<'_> {
         if are_splats(&choice) { choice } else { 0..0 }
     }
 
-    /// A comparison reads best with what varies on the left: `i < n`, `depth > 0.5`.
+    /// A comparison reads best with what varies on the left: `i < n`, `abs(x) > limit`,
+    /// `depth > 0.5`.
     fn steadiness(&self, value: Value) -> u8 {
+        let timeline = &self.code.timeline;
+        let is_uniform = |pointer: Value| {
+            let space = self.ty(pointer).space();
+            space.is_some_and(|space| space.is_read_only() && space != AddressSpace::Input)
+                && self
+                    .body
+                    .path(pointer)
+                    .1
+                    .iter()
+                    .all(|index| index.is_const())
+        };
+        let counter = || self.code.counter(timeline.owner(timeline.region(value))?);
         match self.body.view(value) {
-            None => 3,
-            Some((Op::Load, &[pointer]))
-                if self.ty(pointer).space().is_some_and(|s| s.is_read_only()) =>
-            {
-                2
-            }
-            Some((Op::Param, _))
-                if self
-                    .code
-                    .timeline
-                    .owner(self.code.timeline.region(value))
-                    .is_some() =>
-            {
-                0
-            }
-            Some(_) => 1,
+            None => 4,
+            Some((Op::Load, &[pointer])) if is_uniform(pointer) => 3,
+            Some(_) if counter().is_some_and(|counter| counter.counter == value) => 0,
+            Some(_) if self.plan.placement(value) == Placement::Folded => 1,
+            Some(_) => 2,
         }
     }
 }

@@ -72,15 +72,23 @@ impl FunctionBuilder<'_> {
         std::mem::replace(&mut self.block, outer)
     }
 
-    /// The statements of an arm of an `if` or a case of a `switch`.
-    fn arm(&mut self, control: Control, region: Region) -> Vec<Stmt> {
-        let last = self.body.insts(region).last().copied();
-        let last = last.filter(|&last| self.body.inst(last).op != Op::Fallthrough);
+    /// For each arm of an `if` or case of a `switch`, the time that control skips after it, and
+    /// after the cases that it falls into.
+    fn skips(&self, control: Control) -> Vec<(Time, Time)> {
         let timeline = &self.code.timeline;
-        self.nested(
-            region,
-            last.map(|last| (timeline.time(last), timeline.end(control))),
-        )
+        let mut skips = Vec::new();
+        let mut start = timeline.end(control);
+        for region in self.body.regions(control).rev() {
+            match self.body.insts(region) {
+                [.., last] if self.body.inst(*last).op != Op::Fallthrough => {
+                    start = timeline.time(*last)
+                }
+                _ => {}
+            }
+            skips.push((start, timeline.end(control)));
+        }
+        skips.reverse();
+        skips
     }
 
     /// Finds variables for the results that have none, and declares the new ones.
@@ -115,8 +123,9 @@ impl FunctionBuilder<'_> {
     fn branch(&mut self, inst: Value, control: Control) {
         let condition = self.operand(inst, 0);
         self.prepare_results(control);
-        let yes = self.arm(control, self.body.region(control, 0));
-        let no = self.arm(control, self.body.region(control, 1));
+        let skips = self.skips(control);
+        let yes = self.nested(self.body.region(control, 0), Some(skips[0]));
+        let no = self.nested(self.body.region(control, 1), Some(skips[1]));
         self.push_if(condition, yes, no);
         self.receive_results(control);
     }
@@ -127,11 +136,11 @@ impl FunctionBuilder<'_> {
         self.prepare_results(control);
         let selector_type = self.ty(self.body.operands(self.body.inst(inst))[0]);
         let mut cases = Vec::new();
-        for region in self.body.regions(control) {
+        for (region, skip) in self.body.regions(control).zip(self.skips(control)) {
             cases.push(Case {
                 labels: self.body.labels(region).to_vec(),
                 selector: selector_type,
-                body: self.arm(control, region),
+                body: self.nested(region, Some(skip)),
             });
         }
         tidy::tidy_cases(&mut cases, self.dialect.minify);
@@ -144,14 +153,16 @@ impl FunctionBuilder<'_> {
     fn prepare_cases(&mut self, inst: Value, control: Control) {
         let mut arguments = self.body.operands(self.body.inst(inst))[1..].iter();
         let mut copies = FxHashMap::<Value, Var>::default();
-        for region in self.body.regions(control) {
+        for (region, skip) in self.body.regions(control).zip(self.skips(control)) {
             let mut taken = FxHashSet::default();
             for (param, &argument) in self.body.params(region).iter().zip(&mut arguments) {
                 let start = self.code.timeline.time(param);
+                let scope = self.variables.enter(Some(skip));
                 let own = self
                     .variables
                     .home(argument)
                     .filter(|&var| self.variables.can_take(param, var, start));
+                self.variables.leave(scope);
                 let shared = copies
                     .get(&argument)
                     .copied()

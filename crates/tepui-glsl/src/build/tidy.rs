@@ -172,6 +172,7 @@ pub fn shape_loop(mut header: Box<Loop>) -> Stmt {
     {
         body.push(Stmt::If(goes_on.negated(), vec![leave], Vec::new()));
     }
+    join_last_copies(body);
     if body.first().and_then(exit_test).is_some() {
         header.condition = into_condition(body.remove(0));
     } else if header.step.is_none()
@@ -181,6 +182,38 @@ pub fn shape_loop(mut header: Box<Loop>) -> Stmt {
         return Stmt::DoWhile(header.body, condition);
     }
     Stmt::Loop(header)
+}
+
+/// Turns `if (c) { a = b; break; } a = b;` at the end of a body into `a = b; if (c) break;`.
+fn join_last_copies(body: &mut Vec<Stmt>) {
+    let count = body
+        .iter()
+        .rev()
+        .take_while(|stmt| matches!(stmt, Stmt::Assign(..)))
+        .count();
+    let (before, copies) = body.split_at(body.len() - count);
+    let Some(Stmt::If(condition, yes, no)) = before.last() else {
+        return;
+    };
+    let is_joinable = |pair: (&Stmt, &Stmt)| match pair {
+        (
+            Stmt::Assign(target @ Expr::Variable(_), None, value),
+            Stmt::Assign(other, None, same),
+        ) => {
+            (target, value) == (other, same)
+                && is_simple(value)
+                && !condition.any(|part| part == target)
+        }
+        _ => false,
+    };
+    if matches!(yes.get(count..), Some([Stmt::Break]))
+        && no.is_empty()
+        && !condition.has_effect()
+        && yes.iter().zip(copies).all(is_joinable)
+        && let Stmt::If(condition, ..) = body.remove(body.len() - count - 1)
+    {
+        body.push(Stmt::If(condition, vec![Stmt::Break], Vec::new()));
+    }
 }
 
 /// The condition of `if (condition) break;`.

@@ -49,6 +49,12 @@ impl Meter<'_> {
         {
             return;
         }
+        if inst.op == Op::Alu(Alu::Convert)
+            && self.code.module.type_of(self.code.body, operands[0]) == inst.ty
+        {
+            self.is_cut[value.index()] = true;
+            return;
+        }
         // The scalar of a splat is cut, and not the splat.
         let unsplatted =
             |&operand: &Value| splatted(self.code.body, operand).map_or(operand, |splat| splat.0);
@@ -130,6 +136,9 @@ impl Meter<'_> {
             None if self.folds(value) => return self.widths[value.index()],
             None => self.code.body.inst(value).origin.name,
         };
-        module.names.text(name).len().max(TEMPORARY)
+        match name.is_none() {
+            true => TEMPORARY,
+            false => module.names.text(name).len(),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The directives, and the layouts that describe the whole stage.
 
-use tepui_ir::{ConstData, Profile, Stage};
+use tepui_ir::{ConstData, Global, LayoutId, Profile, Stage};
 
 use super::Printer;
 use super::qualifiers::Layout;
@@ -45,12 +45,13 @@ impl Printer<'_> {
             layout.value("xfb_stride", Some(stride));
             self.stage_layout(layout, "out");
         }
-        // Each of those statements has made its buffer the default.
+        // Each of those statements has made its buffer the default. And any `xfb_` qualifier, even
+        // one that captures nothing, overrides what the application asks for.
         let strides = &module.modes.xfb_strides;
-        if strides
-            .last()
-            .map_or(module.modes.transform_feedback, |last| last.0 != 0)
-        {
+        let is_captured = |global: &Global| global.qualifiers.get(LayoutId::XfbOffset).is_some();
+        let is_unstated =
+            module.modes.transform_feedback && !module.globals.iter().any(is_captured);
+        if strides.last().map_or(is_unstated, |last| last.0 != 0) {
             let mut layout = Layout::default();
             layout.value("xfb_buffer", Some(0));
             self.stage_layout(layout, "out");

@@ -24,7 +24,9 @@ pub fn literal(scalar: Scalar, bits: u64, minify: bool) -> String {
     // Masks and bit patterns: one run of ones, or a number that only an unsigned type holds.
     let is_one_run =
         bits != 0 && ((bits >> bits.trailing_zeros()).wrapping_add(1)).is_power_of_two();
-    let is_pattern = bits >= 0xFFFF && (is_one_run || bits >> (scalar.bits() - 1) != 0);
+    let is_pattern = bits >= 0xFFFF
+        && bits != scalar.mask() >> 1
+        && (is_one_run || bits >> (scalar.bits() - 1) != 0);
     match is_pattern && !minify {
         true => format!("{bits:#X}{suffix}"),
         false => format!("{bits}{suffix}"),

@@ -1,0 +1,101 @@
+//! Each shader here becomes `NAME.glsl` and `NAME.min.glsl`, and both must compile again. One whose
+//! name starts with `vulkan-` follows Vulkan's rules. `BLESS=1` rewrites the expectations.
+//!
+//! The ignored tests need `glslang`, which must accept both.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use tepui::{Compiler, Emit, Options, Source, Stage, TargetEnv};
+
+struct Case {
+    name: String,
+    stage: Stage,
+    path: PathBuf,
+}
+
+fn main() {
+    let mut trials = Vec::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/glsl")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        let Some(stage) = name.rsplit('.').next().and_then(Stage::from_extension) else {
+            continue;
+        };
+        let case = || Case {
+            name: name.clone(),
+            stage,
+            path: path.clone(),
+        };
+        let (compared, judged) = (case(), case());
+        trials.push(Trial::test(&name, move || compared.compare()));
+        trials.push(
+            Trial::test(format!("{name}, judged"), move || judged.judge()).with_ignored_flag(true),
+        );
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+impl Case {
+    fn is_vulkan(&self) -> bool {
+        self.name.starts_with("vulkan-")
+    }
+
+    fn expectation(&self, minify: bool) -> PathBuf {
+        self.path
+            .with_extension(if minify { "min.glsl" } else { "glsl" })
+    }
+
+    fn write(&self, path: &Path, minify: bool) -> Result<String, Failed> {
+        let mut options = Options::default();
+        options.emit = Emit::Glsl;
+        options.minify = minify;
+        if !self.is_vulkan() {
+            options.target_env = TargetEnv::OpenGl;
+        }
+        let bytes = fs::read(path)?;
+        let compilation = Compiler::new().compile(
+            Source::new(&self.name, &bytes).with_stage(self.stage),
+            &options,
+        );
+        let text = compilation
+            .text()
+            .ok_or_else(|| format!("{}: {:#?}", path.display(), compilation.diagnostics))?;
+        Ok(text.to_owned())
+    }
+
+    fn compare(&self) -> Result<(), Failed> {
+        for minify in [false, true] {
+            let (actual, expectation) = (self.write(&self.path, minify)?, self.expectation(minify));
+            if std::env::var_os("BLESS").is_some() {
+                fs::write(&expectation, &actual)?;
+            }
+            if fs::read_to_string(&expectation)? != actual {
+                return Err(format!("{} has changed:\n{actual}", expectation.display()).into());
+            }
+            self.write(&expectation, minify)?;
+        }
+        Ok(())
+    }
+
+    fn judge(&self) -> Result<(), Failed> {
+        for minify in [false, true] {
+            let mut glslang = Command::new("glslang");
+            if self.is_vulkan() {
+                glslang
+                    .args(["-V", "-o"])
+                    .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join(&self.name));
+            }
+            let output = glslang
+                .args(["-S", self.stage.extension()])
+                .arg(self.expectation(minify))
+                .output()?;
+            if !output.status.success() {
+                return Err(String::from_utf8_lossy(&output.stdout).into());
+            }
+        }
+        Ok(())
+    }
+}
