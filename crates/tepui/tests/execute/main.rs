@@ -1,11 +1,12 @@
 //! Executes every `.shader_test` under this folder: unoptimised, optimised, and with each pass off.
+//! Then it executes the GLSL that is written for it.
 
 use std::fs;
 use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::run::Verdict;
-use tepui::{Compiler, Options, Source};
+use tepui::{Compiler, Emit, Options, Source, TargetEnv};
 use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
 
@@ -43,17 +44,33 @@ fn settings() -> Vec<(String, Options)> {
 
 fn check(path: &Path) -> Result<(), Failed> {
     let (name, bytes) = (path.display().to_string(), fs::read(path)?);
+    let test = Source::new(&name, &bytes);
     for (flag, options) in settings() {
-        let test = Source::new(&name, &bytes);
-        let execution = Compiler::new().run(test, &options, &mut NoIncludes, false);
-        if execution.report.verdict != Verdict::Pass {
-            let errors: String = execution
-                .diagnostics
-                .iter()
-                .map(|it| it.to_string())
-                .collect();
-            return Err(format!("with {flag}: {:#?}\n{errors}", execution.report).into());
-        }
+        execute(test, &options, &flag)?;
+    }
+    for (optimise, minify) in [(false, false), (true, false), (true, true)] {
+        let mut options = Options::default();
+        (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
+        (options.optimise, options.minify) = (optimise, minify);
+        let program = Compiler::new().link(&[test], &options);
+        let written = program
+            .to_shader_test(&bytes)
+            .ok_or(format!("{:#?}", program.diagnostics))?;
+        let text = format!("this GLSL:\n{}", String::from_utf8_lossy(&written));
+        execute(Source::new(&name, &written), &Options::default(), &text)?;
     }
     Ok(())
+}
+
+fn execute(test: Source, options: &Options, setting: &str) -> Result<(), Failed> {
+    let execution = Compiler::new().run(test, options, &mut NoIncludes, false);
+    if execution.report.verdict == Verdict::Pass {
+        return Ok(());
+    }
+    let errors: String = execution
+        .diagnostics
+        .iter()
+        .map(|it| it.to_string())
+        .collect();
+    Err(format!("with {setting}: {:#?}\n{errors}", execution.report).into())
 }

@@ -1,0 +1,1 @@
+// error: an interface name that hides the built-in function `floor` is not supported

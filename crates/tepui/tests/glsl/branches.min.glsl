@@ -1,0 +1,2 @@
+#version 330
+uniform sampler2D image;uniform int mode;in vec2 uv;out vec4 color;void main(){vec4 a=texture(image,uv);float b=dFdx(uv.x);if(a.w<.5)discard;int c=mode;if(c==0)a.xyz=texture(image,uv.yx).xyz;else if(c==1)a.xy+=texture(image,uv*2.).zw;else{do{bool d=false;float e;for(int f=0;f<c;f++){bool g=false;float h;for(int i=0;i<c;i++)if(texelFetch(image,ivec2(i,f),0).x>b){h=float(i);g=true;break;}if(g){d=true;e=h;break;}}if(d){b=e;break;}b=-1.;}while(false);a.w=b;}switch(c){case 2:a.x=cos(a.y);case 3:case-4:a*=.5;break;default:a=a.wzyx;}b=dFdy(uv.y);color=uv.x>.5?a*b:a;}

@@ -1,0 +1,2 @@
+#version 110
+attribute vec3 tangent;uniform sampler2DShadow depths;uniform mat4 from,to;uniform int pick;varying vec4 shade;varying mat4 blend;void main(){float a[3];a[0]=.25;a[1]=.5;a[2]=tangent.x;vec4 b=gl_Color;b[pick]=a[pick];blend=from*.5+to;shade=shadow2DProj(depths,gl_Vertex)*b;gl_TexCoord[1]=gl_LightSource[0].diffuse;gl_Position=ftransform();}

@@ -1,0 +1,2 @@
+#version 330
+uniform int count;uniform float weights[8];in vec2 uv;out vec4 color;void main(){float a=0.;for(int b=0;b<count;b++){if(weights[b]<0.)continue;a+=weights[b];}int b=count,c=-1;for(int d=b;d>0;d--)if(weights[d]>a){c=d;break;}float d=uv.x;for(;d<4.;)d*=uv.y;int e=c;c=b;int f=0;for(;;){f++;if(f>=b)break;int g=e;e=c;c=g;}f=0;for(;f<b;f+=2)d+=sin(d);color=vec4(a,d,float(e-c),float(f));}

@@ -1,0 +1,2 @@
+#version 400
+uniform vec4 v;uniform ivec3 i;uniform uint u;uniform double d;out vec4 floats[3];out ivec4 ints;void main(){floats[0]=v*vec4(1.0000001,3402823466e29,1e-10,3e5);floats[1]=vec4(v.x+uintBitsToFloat(2139095040u),float(d*.1lf),v.y-(v.z-v.w),v.x/(v.y*v.z));precise float a=v.x+v.y-v.x;float b;floats[2]=vec4(a*3.,modf(v.z,b),float(v.xy==v.zw),float(!(v.x<v.y)));uint c,e;umulExtended(u,3735928559u,c,e);ints=ivec4(max(i.x,-2147483647-1)^i.y,(i.x&i.y)+(i.z<<2),int(c),int(u&4294901760u));}

@@ -1,0 +1,3 @@
+#version 100
+#extension GL_EXT_shader_texture_lod:enable
+precision mediump float;uniform sampler2D image;uniform highp float offsets[101];uniform float cutoff;varying highp vec4 place;void main(){vec4 a=vec4(0);for(int b=0;b<100;b++){if(a.w>cutoff)break;vec4 c=texture2DLodEXT(image,place.xy+offsets[b+1],0.);a+=c*c+float(b+1);}vec3 b=place.xyz;highp float c=cutoff;gl_FragColor=vec4(a.xyz*normalize(b),c+2049.)*texture2DProj(image,place);}
