@@ -122,7 +122,7 @@ impl Printer<'_> {
         };
         let ty = self.qualified_type(member.ty, member.qualifiers.precision);
         self.text.begin_declaration(qualifiers + &ty);
-        self.text.token(&self.names.member(whole, index));
+        self.text.token(self.names.member(whole, index));
         self.dimensions(member.ty);
         self.text.end_declaration();
     }

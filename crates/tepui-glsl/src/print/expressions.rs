@@ -70,7 +70,7 @@ impl Printer<'_> {
                 {
                     self.postfix(whole, ".");
                 }
-                self.text.token(&self.names.member(*ty, *index as usize));
+                self.text.token(self.names.member(*ty, *index as usize));
             }
             Expr::Swizzle(vector, lanes) => {
                 self.postfix(vector, ".");

@@ -43,6 +43,8 @@ pub struct Names<'a> {
     visible: Vec<Visible>,
     /// By [`Type::index`].
     is_in_interface: Vec<bool>,
+    /// In minified text, the names of the members of the other structs.
+    short_members: Vec<String>,
 }
 
 impl<'a> Names<'a> {
@@ -70,6 +72,7 @@ impl<'a> Names<'a> {
             kept: FxHashSet::default(),
             next_numbers: FxHashMap::default(),
             visible: Vec::new(),
+            short_members: Vec::new(),
             is_in_interface: with_parts(module, shared_types),
         };
 
@@ -129,6 +132,9 @@ impl<'a> Names<'a> {
             }
         }
         names.visible.clear();
+        if dialect.minify {
+            names.shorten_members(structs);
+        }
         names
     }
 
@@ -144,22 +150,33 @@ impl<'a> Names<'a> {
         self.names.get(&item).map_or("", String::as_str)
     }
 
-    pub fn member(&self, ty: Type, index: usize) -> Cow<'a, str> {
+    pub fn member(&self, ty: Type, index: usize) -> &str {
         let Some(definition) = self.module.types.as_struct(ty) else {
-            return Cow::Borrowed("");
+            return "";
         };
-        match self.dialect.minify
-            && !self.is_in_interface[ty.index()]
-            && !is_built_in(self.module, definition.name)
-        {
-            true if index < LETTERS.len() => short_name(index).into(),
-            true => format!("_{index}").into(),
-            false => self
-                .module
-                .names
-                .text(definition.members[index].name)
-                .into(),
+        let is_private =
+            !self.is_in_interface[ty.index()] && !is_built_in(self.module, definition.name);
+        match self.short_members.get(index).filter(|_| is_private) {
+            Some(short) => short,
+            None => self.module.names.text(definition.members[index].name),
         }
+    }
+
+    /// After a comma, a member that is named like a struct would be read as its type.
+    fn shorten_members(&mut self, structs: &[Type]) {
+        let types: FxHashSet<&str> = structs
+            .iter()
+            .map(|&ty| self.get(Item::Struct(ty)))
+            .chain(reserved::words().map(|word| -> &str { word }))
+            .collect();
+        let most = structs
+            .iter()
+            .filter_map(|&ty| self.module.types.part_count(ty))
+            .max();
+        let free = (0..)
+            .map(short_name)
+            .filter(|name| !types.contains(name.as_str()));
+        self.short_members = free.take(most.unwrap_or(0) as usize).collect();
     }
 
     /// Whether a name that cannot change hides the built-in function of this name.

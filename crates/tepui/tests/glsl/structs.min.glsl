@@ -1,0 +1,2 @@
+#version 330
+struct a{vec3 c,d;};struct b{float c,d,e;a f;};struct Struct_index{int index;};uniform Struct_index pick;in vec3 eye;out vec4 color;void main(){b c[2];c[pick.index]=b(eye.x,eye.y,eye.z,a(eye,-eye));color=vec4(c[1-pick.index].f.d,c[0].d);}
