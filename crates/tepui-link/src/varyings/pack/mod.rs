@@ -86,7 +86,7 @@ pub fn held_back_by_indices(side: &Side) -> Vec<GlobalId> {
         let mut pins = leaves().filter_map(|leaf| leaf.pin).peekable();
         pins.peek().is_some()
             && pins.all(|pin| pin == Reason::Indirect)
-            && leaves().any(|leaf| leaf.ty.width() % leaf.slot_width() != 0)
+            && leaves().any(|leaf| !leaf.ty.width().is_multiple_of(leaf.slot_width()))
     };
     let variables = side.variables.iter().filter(is_held_back);
     variables.map(|variable| variable.global).collect()
@@ -103,7 +103,7 @@ fn movable(boundary: &Boundary) -> impl Iterator<Item = (usize, usize)> + '_ {
     let is_worth_moving = |variable: &Variable| {
         let leaves = || inputs.leaves_of(variable).iter();
         let is_full = |leaf: &Leaf| {
-            leaf.read == leaf.components() && leaf.read.count() % leaf.slot_width() == 0
+            leaf.read == leaf.components() && leaf.read.count().is_multiple_of(leaf.slot_width())
         };
         leaves().any(|leaf| !leaf.read.is_empty()) && !leaves().all(is_full)
     };
