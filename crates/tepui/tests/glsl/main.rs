@@ -1,7 +1,7 @@
 //! Each shader here becomes `NAME.glsl` and `NAME.min.glsl`, and both must compile again. One whose
 //! name starts with `vulkan-` follows Vulkan's rules. `BLESS=1` rewrites the expectations.
 //!
-//! The ignored tests need `glslang`, which must accept both.
+//! The ignored tests need `glslangValidator`, which must accept both.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -82,7 +82,7 @@ impl Case {
 
     fn judge(&self) -> Result<(), Failed> {
         for minify in [false, true] {
-            let mut glslang = Command::new("glslang");
+            let mut glslang = Command::new("glslangValidator");
             if self.is_vulkan() {
                 glslang
                     .args(["-V", "-o"])
