@@ -1,6 +1,6 @@
 //! Decides where each value is computed, in one walk from the last instruction to the first.
 
-use tepui_ir::{AddressSpace, Alu, Effects, Inst, Op, Qualifier, Stage, Type, Value};
+use tepui_ir::{AddressSpace, Alu, Builtin, Effects, Inst, Op, Qualifier, Stage, Type, Value};
 use tepui_opt::analysis::memory;
 
 use super::deadlines::{deadlines, effects};
@@ -204,7 +204,7 @@ impl Placer<'_> {
 
     fn folds(&self, value: Value, inst: &Inst) -> bool {
         let demand = self.demands[value.index()];
-        if inst.op == Op::Access {
+        if inst.op == Op::Access || self.is_invocation_id(inst) {
             return true;
         }
         let loses_precise =
@@ -221,6 +221,20 @@ impl Placer<'_> {
         demand.depth < MAX_DEPTH
             && !self.is_cut[value.index()]
             && (self.can_move(inst, demand) || self.can_repeat(inst, demand))
+    }
+
+    /// A tessellation control shader may index the outputs that it writes by nothing else.
+    fn is_invocation_id(&self, inst: &Inst) -> bool {
+        let global = self
+            .code
+            .body
+            .operands(inst)
+            .first()
+            .and_then(|pointer| pointer.as_global());
+        inst.op == Op::Load
+            && global.is_some_and(|id| {
+                self.code.module.global(id).builtin == Some(Builtin::InvocationId)
+            })
     }
 
     /// Whether only a statement can say it.
