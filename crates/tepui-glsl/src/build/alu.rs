@@ -98,11 +98,15 @@ impl FunctionBuilder<'_> {
                     .all(|index| index.is_const())
         };
         let counter = || self.code.counter(timeline.owner(timeline.region(value))?);
-        match self.body.view(value) {
+        let whole = match self.body.view(value) {
+            Some((Op::Extract(_) | Op::Shuffle(_), &[whole])) => whole,
+            _ => value,
+        };
+        match self.body.view(whole) {
             None => 4,
             Some((Op::Load, &[pointer])) if is_uniform(pointer) => 3,
             Some(_) if counter().is_some_and(|counter| counter.counter == value) => 0,
-            Some(_) if self.plan.placement(value) == Placement::Folded => 1,
+            Some(_) if self.plan.placement(whole) == Placement::Folded => 1,
             Some(_) => 2,
         }
     }

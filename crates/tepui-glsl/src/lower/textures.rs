@@ -3,9 +3,7 @@
 //! A reference that has moved into the coordinate leaves a `void` operand behind.
 
 use smallvec::SmallVec;
-use tepui_ir::{
-    Builder, Lane, Lanes, Op, Operands, TextureKind, TextureOp, TextureOperands, Type, Value,
-};
+use tepui_ir::{Builder, Op, Operands, TextureKind, TextureOp, TextureOperands, Type, Value};
 
 use super::operators::component_source;
 
@@ -46,7 +44,7 @@ pub fn pack_coordinate(
         }
         components.push(depth);
         components.extend(projector);
-        operands[position] = (components.len() <= 4).then(|| vector(b, &components))?;
+        operands[position] = (components.len() <= 4).then(|| b.gather(&components))?;
         operands[reference] = b.undefined(Type::VOID);
     } else if texture.projective {
         operands[position] = whole_vec4(&components)?;
@@ -64,20 +62,4 @@ fn whole_vec4(components: &[(Value, usize)]) -> Option<Value> {
         .enumerate()
         .all(|(index, &other)| other == (source, index));
     (is_prefix && last == 3).then_some(source)
-}
-
-fn vector(b: &mut Builder, components: &[(Value, usize)]) -> Value {
-    let mut sources = Operands::new();
-    let mut lanes = Lanes::default();
-    for &(value, component) in components {
-        let source = sources
-            .iter()
-            .position(|&known| known == value)
-            .unwrap_or_else(|| {
-                sources.push(value);
-                sources.len() - 1
-            });
-        lanes.push(Lane { source, component });
-    }
-    b.shuffle(&sources, lanes)
 }

@@ -50,6 +50,21 @@ impl Builder<'_> {
         self.emit(Op::Shuffle(lanes), ty, sources)
     }
 
+    /// The scalar or vector of these components, each given as a value and a component of it.
+    pub fn gather(&mut self, components: &[(Value, usize)]) -> Value {
+        let mut sources = Operands::new();
+        let mut lanes = Lanes::default();
+        for &(value, component) in components {
+            let known = sources.iter().position(|&source| source == value);
+            let source = known.unwrap_or_else(|| {
+                sources.push(value);
+                sources.len() - 1
+            });
+            lanes.push(Lane { source, component });
+        }
+        self.shuffle(&sources, lanes)
+    }
+
     /// A scalar repeated `width` times. A vector stays as it is.
     pub fn splat(&mut self, value: Value, width: usize) -> Value {
         match self.ty(value).is_scalar() {

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 use tepui_ir::{
-    Alu, Body, ComponentMask, Inst, Lane, Lanes, Mode, Module, Op, Operands, Scalar, Type, Types,
-    Value,
+    Alu, Body, ComponentMask, Inst, Lanes, Mode, Module, Op, Operands, Scalar, Type, Types, Value,
 };
 use tepui_opt::PassSet;
 use tepui_opt::lower::for_each_body;
@@ -242,14 +241,13 @@ impl Rewriter<'_, '_> {
         let homes: SmallVec<[Home; 4]> = homes()
             .map(|home| if home == Home::Nowhere { filler } else { home })
             .collect();
-        let mut sources = Operands::new();
-        let mut lanes = Lanes::default();
+        let mut components = SmallVec::<[(Value, usize); 4]>::new();
         for (position, &home) in homes.iter().enumerate() {
-            let (value, component) = match home {
+            let picked = match home {
                 Home::Lane { cell, component } => {
                     let is_in_cell = |other: &Home| matches!(*other, Home::Lane { cell: known, .. } if known == cell);
                     let value = match homes[..position].iter().position(is_in_cell) {
-                        Some(earlier) => sources[lanes.get(earlier).source],
+                        Some(earlier) => components[earlier].0,
                         None => self.load_cell(cell, vertex, leaf.scalar()),
                     };
                     (value, component)
@@ -263,16 +261,9 @@ impl Rewriter<'_, '_> {
                 ),
                 Home::Nowhere => continue,
             };
-            let source = sources
-                .iter()
-                .position(|&known| known == value)
-                .unwrap_or_else(|| {
-                    sources.push(value);
-                    sources.len() - 1
-                });
-            lanes.push(Lane { source, component });
+            components.push(picked);
         }
-        self.out.raw.shuffle(&sources, lanes)
+        self.out.raw.gather(&components)
     }
 
     fn load_cell(&mut self, cell: usize, vertex: Option<Value>, scalar: Scalar) -> Value {
