@@ -272,8 +272,6 @@ bitflags::bitflags! {
         const IS_INDEXED = 1 << 3;
         /// It is declared directly in a `switch`, so that later cases see it.
         const SPANS_CASES = 1 << 4;
-        /// `length()` gives the length that its indices settle, which linking then may not change.
-        const IS_MEASURED = 1 << 5;
     }
 }
 

@@ -5,8 +5,8 @@ use tepui_ir::{Body, Effects, FunctionId, GlobalId, Module};
 use crate::analysis::calls::{self, CallGraph};
 use crate::context::Context;
 use crate::passes::{
-    bypass_copies, dead_code, dead_stores, exactness, flatten, initialisers, inline, promote,
-    simplify, split_copies, unroll,
+    bypass_copies, dead_code, dead_stores, exactness, flatten, initialisers, inline,
+    linked_lengths, promote, simplify, split_copies, unroll,
 };
 use crate::{Options, Pass, PassSet};
 
@@ -25,6 +25,7 @@ pub fn optimise(module: &mut Module, options: &Options) {
 /// That is worth as much unrolling as turning a local array into values is.
 pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[GlobalId]) {
     initialisers::call_from_main(module);
+    linked_lengths::settle(module);
     exactness::spread(module, options.exact);
     let mut graph = CallGraph::new(module);
     if options.passes.contains(Pass::Inline) && inline::within_budget(module, &graph) {

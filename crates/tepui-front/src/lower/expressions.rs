@@ -83,14 +83,11 @@ impl Lowerer<'_> {
             ExprKind::ArrayLength(array) => {
                 let pointer = self.place(array).pointer;
                 self.enter(expr, Precision::None);
-                match self
-                    .builder
-                    .module
-                    .types
-                    .part_count(self.builder.ty(pointer).pointee())
-                {
-                    Some(settled) => self.builder.int(settled as i32),
-                    None => self.builder.push(Op::ArrayLength, Type::I32, &[pointer]),
+                let whole = self.builder.ty(pointer).pointee();
+                match self.builder.module.types.part_count(whole) {
+                    // Another unit may yet make a global longer.
+                    Some(settled) if pointer.is_local() => self.builder.int(settled as i32),
+                    _ => self.builder.push(Op::ArrayLength, Type::I32, &[pointer]),
                 }
             }
             // Only a built-in function can use it, and that takes it apart.

@@ -49,7 +49,8 @@ pub enum Op {
     /// `target, source`: as a load of the whole source and then a store. The two pointers have
     /// the same pointee, an array or struct, but may differ in address space and layout.
     Copy,
-    /// `pointer`: the length, as `i32`, of the runtime array that ends a storage block.
+    /// `pointer`: the length, as `i32`, of the runtime array that ends a storage block. Until
+    /// the optimiser has run, also that of a global which linking may grow.
     ArrayLength,
     /// `pointer, data...`: gives the value that memory held before.
     Atomic(AtomicOp),

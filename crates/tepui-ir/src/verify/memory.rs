@@ -41,8 +41,8 @@ pub(super) fn check(inst: &Typed) -> Check {
         }
         Op::ArrayLength => {
             require(
-                is_runtime_array(held, inst) && pointer.space() == Some(AddressSpace::StorageBlock),
-                "the operand must point to a storage block's runtime array",
+                inst.module.types.as_array(held).is_some(),
+                "the operand must point to an array",
             )?;
             inst.takes(&[pointer])?;
             inst.gives(Type::I32)

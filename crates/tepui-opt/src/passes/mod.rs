@@ -7,6 +7,7 @@ pub mod exactness;
 pub mod flatten;
 pub mod initialisers;
 pub mod inline;
+pub mod linked_lengths;
 pub mod promote;
 pub mod simplify;
 pub mod split_copies;

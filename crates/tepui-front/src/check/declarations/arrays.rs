@@ -1,7 +1,7 @@
 //! Array dimensions, and the lengths of arrays that are declared without one.
 
 use smallvec::SmallVec;
-use tepui_ir::{ArrayLength, GlobalId, Qualifier, Struct, Type};
+use tepui_ir::{AddressSpace, ArrayLength, GlobalId, Qualifier, Struct, Type};
 use tepui_source::{Name, Span};
 
 use super::Declarator;
@@ -11,7 +11,7 @@ use crate::check::cursor::Parsed;
 use crate::check::scope::Symbol;
 use crate::language::{Availability, Extension};
 use crate::token::TokenKind;
-use crate::tree::{ExprId, ExprKind, LocalId, Usage};
+use crate::tree::{ExprId, ExprKind, LocalId};
 
 const ARRAYS_OF_ARRAYS: Availability =
     Availability::since(430, 310).or(&[Extension::ArbArraysOfArrays]);
@@ -227,12 +227,7 @@ impl Checker<'_> {
             let (span, declared) = (global.span, global.ty);
             let mut ty = self.with_settled_members(id, declared);
             if let Some(settled) = self.settled(ImplicitArray::Global(id), ty, span) {
-                let may_grow = !self.global_usage[id.index()].contains(Usage::IS_MEASURED);
-                self.module
-                    .global_mut(id)
-                    .qualifiers
-                    .flags
-                    .set(Qualifier::IMPLICIT_LENGTH, may_grow);
+                self.module.global_mut(id).qualifiers.flags |= Qualifier::IMPLICIT_LENGTH;
                 ty = settled;
             }
             self.module.global_mut(id).ty = ty;
@@ -261,12 +256,16 @@ impl Checker<'_> {
         let Some(mut block): Option<Struct> = self.module.types.as_struct(ty).cloned() else {
             return ty;
         };
+        let needs_indices = self.module.global(global).space == AddressSpace::StorageBlock
+            && !self.language.is_vulkan();
         for (index, member) in block.members.iter_mut().enumerate() {
-            if let Some(ty) = self.settled(
-                ImplicitArray::Member(global, index as u32),
-                member.ty,
-                member.span,
-            ) {
+            let array = ImplicitArray::Member(global, index as u32);
+            if let Some(ty) = self.settled(array, member.ty, member.span) {
+                if needs_indices && !self.implicit_lengths.contains_key(&array) {
+                    let message = "this array needs a length or a constant index, \
+                        since it is not the last member of its block";
+                    self.error(member.span, message);
+                }
                 member.ty = ty;
                 member.qualifiers.flags |= Qualifier::IMPLICIT_LENGTH;
             }

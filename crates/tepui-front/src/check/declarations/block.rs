@@ -311,12 +311,6 @@ impl Checker<'_> {
                     self.require_lengths(element, span);
                     member.ty = self.module.types.array(element, ArrayLength::Runtime);
                 }
-                (Some(_), AddressSpace::StorageBlock) if !self.language.is_vulkan() => {
-                    self.error(
-                        span,
-                        "only the last member of a buffer block can be an array without a length",
-                    );
-                }
                 _ => self.require_lengths_of_variable(ty, span),
             }
             if matches!(space, AddressSpace::Input | AddressSpace::Output) {

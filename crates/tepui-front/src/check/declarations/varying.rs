@@ -55,6 +55,10 @@ impl Checker<'_> {
                 return Some(AddressSpace::Input);
             }
             (Storage::Varying, Stage::Vertex) => return Some(AddressSpace::Output),
+            (Storage::Varying, Stage::Geometry) if self.language.is_compatibility() => {
+                self.warning(span, "`varying` has no effect in a geometry shader");
+                return Some(AddressSpace::Private);
+            }
             (Storage::In, stage) if stage != Stage::Compute => return Some(AddressSpace::Input),
             (Storage::Out, stage) if stage != Stage::Compute => return Some(AddressSpace::Output),
             (_, stage) => self.error(

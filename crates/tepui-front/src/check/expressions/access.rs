@@ -275,15 +275,12 @@ impl Checker<'_> {
     }
 
     /// Whether `length()` may give the length that an array's indices will settle.
-    fn measures_implicit_array(&mut self, array: ExprId) -> bool {
+    fn measures_implicit_array(&self, array: ExprId) -> bool {
         const LATE_LENGTHS: Availability =
             Availability::desktop(430).or(&[Extension::ArbShaderStorageBufferObject]);
         let is_variable = match self.tree[array].kind {
             ExprKind::Local(_) => true,
-            ExprKind::Global(global) => {
-                self.global_usage[global.index()] |= Usage::IS_MEASURED;
-                !self.module.is_per_vertex(self.module.global(global))
-            }
+            ExprKind::Global(global) => !self.module.is_per_vertex(self.module.global(global)),
             _ => false,
         };
         is_variable && self.language.allows(&LATE_LENGTHS)
