@@ -16,6 +16,8 @@ pub enum Pass {
     /// The linker runs this and the next.
     TrimVaryings,
     PackVaryings,
+    /// The TGSI back end runs this.
+    MergeTemps,
 }
 
 impl Pass {
@@ -32,6 +34,7 @@ impl Pass {
         Pass::DeadCode,
         Pass::TrimVaryings,
         Pass::PackVaryings,
+        Pass::MergeTemps,
     ];
 
     /// The name that `--disable-pass` takes.
@@ -49,6 +52,7 @@ impl Pass {
             Pass::DeadCode => "dead-code",
             Pass::TrimVaryings => "trim-varyings",
             Pass::PackVaryings => "pack-varyings",
+            Pass::MergeTemps => "merge-temps",
         }
     }
 

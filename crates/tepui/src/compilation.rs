@@ -4,7 +4,7 @@ use std::fmt;
 
 use tepui_source::SourceMap;
 
-use crate::Warnings;
+use crate::{Tgsi, Warnings};
 
 /// The outcome of compiling one shader.
 #[derive(Clone, Debug)]
@@ -32,8 +32,14 @@ impl Compilation {
     pub fn text(&self) -> Option<&str> {
         match &self.output {
             Some(Output::Text(text)) => Some(text),
+            Some(Output::Tgsi(tgsi)) => Some(tgsi.text()),
             _ => None,
         }
+    }
+
+    /// The JSON that goes with the output, if its kind has any.
+    pub fn side_car(&self) -> Option<String> {
+        crate::tgsi::side_car(&self.output)
     }
 }
 
@@ -45,6 +51,8 @@ pub enum Output {
     Spirv(Vec<u32>),
     /// Assembly, IR or preprocessed source.
     Text(String),
+    /// A stage as TGSI.
+    Tgsi(Tgsi),
     /// The shader was only checked.
     Nothing,
 }

@@ -4,7 +4,7 @@ use tepui_front::preprocess::{self, NoIncludes, is_unsupported_stage};
 use tepui_ir::Module;
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
-use crate::{Compilation, Diagnostic, Emit, Includer, Options, Output, Severity, Source};
+use crate::{Compilation, Diagnostic, Emit, Includer, Options, Output, Severity, Source, Tgsi};
 
 /// Compiles shaders one after another, and keeps buffers between them. Use one for each thread.
 #[derive(Debug, Default)]
@@ -96,6 +96,7 @@ impl<'a> Pipeline<'a> {
             Emit::Spirv => Output::Spirv(self.spirv(module)?),
             Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv(module)?)),
             Emit::Glsl => Output::Text(self.glsl(module)?),
+            Emit::Tgsi => Output::Tgsi(Tgsi::new(self.tgsi(module)?)),
             Emit::Preprocessed => return self.refuse("preprocessed text cannot be linked"),
         })
     }

@@ -30,6 +30,7 @@ pub mod run;
 mod source;
 mod statistics;
 mod target;
+mod tgsi;
 
 pub use compilation::{Compilation, Diagnostic, Output, Place, Severity};
 pub use compiler::Compiler;
@@ -39,3 +40,4 @@ pub use source::{MAX_SOURCE_BYTES, Source, Stage};
 pub use statistics::{Measurement, Statistics};
 pub use target::{SpirvVersion, TargetEnv};
 pub use tepui_front::preprocess::{IncludeRequest, Included, Includer};
+pub use tgsi::Tgsi;

@@ -19,6 +19,8 @@ pub enum Emit {
     SpirvAssembly,
     /// GLSL of the source's version.
     Glsl,
+    /// Gallium's TGSI as text, with a side-car that tells a driver what to put in which register.
+    Tgsi,
     /// The compiler's own intermediate representation, as text. Its form may change.
     Ir,
     /// The source after preprocessing.
@@ -166,7 +168,7 @@ impl Options {
     /// Switches off one pass of the optimiser, such as `cse`.
     pub fn disable_pass(&mut self, name: &str) -> Result<(), OptionError> {
         let Some(pass) = Pass::from_name(name) else {
-            if matches!(name, "merge-temps" | "combine-constants") {
+            if name == "combine-constants" {
                 return Err(OptionError::Unsupported(format!("the pass `{name}`")));
             }
             let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();

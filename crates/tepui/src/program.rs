@@ -36,6 +36,11 @@ pub(crate) struct Linked<T> {
 }
 
 impl Program {
+    /// The JSON that goes with the stages, if their kind has any.
+    pub fn side_car(&self) -> Option<String> {
+        crate::tgsi::side_car(self.stages.iter().flatten().map(|stage| &stage.1))
+    }
+
     /// The `.shader_test` that this was linked from, with one section of text for each stage in
     /// place of its units. All other bytes stay. `None` unless each stage's output is text.
     pub fn to_shader_test(&self, original: &[u8]) -> Option<Vec<u8>> {
@@ -230,7 +235,7 @@ impl<'a> Linking<'a> {
         }
         // GLSL matches by name, and keeps the interface as the source declares it.
         if options.emit != Emit::Glsl {
-            if options.auto_map_locations {
+            if options.auto_map_locations || options.emit == Emit::Tgsi {
                 tepui_link::assign_locations(&mut stages);
             }
             if options.auto_bind_uniforms {

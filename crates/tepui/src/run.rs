@@ -1,7 +1,7 @@
 //! Executes a `.shader_test` on the CPU. It comes with the `cli` feature.
 
 use tepui_ir::Module;
-use tepui_run::executor::IrBackend;
+use tepui_run::executor::{Backend, IrBackend, TgsiBackend};
 pub use tepui_run::{Failure, Picture, Report, Verdict};
 use tepui_source::decode;
 use tepui_source::shader_test::ShaderTest;
@@ -22,7 +22,7 @@ pub struct Execution {
 
 impl Compiler {
     /// Links the shaders of a `.shader_test` by OpenGL's rules, optimises them as `options` say,
-    /// and carries out its `[test]` section on their IR.
+    /// and carries out its `[test]` section: on their TGSI for [`Emit::Tgsi`], else on their IR.
     pub fn run(
         &mut self,
         test: Source<'_>,
@@ -31,7 +31,14 @@ impl Compiler {
         wants_picture: bool,
     ) -> Execution {
         let mut options = options.clone();
-        (options.emit, options.target_env) = (Emit::Ir, TargetEnv::OpenGl);
+        options.target_env = TargetEnv::OpenGl;
+        let optimiser = options.for_optimiser();
+        let backend: &dyn Backend = if options.emit == Emit::Tgsi {
+            &TgsiBackend { optimiser }
+        } else {
+            options.emit = Emit::Ir;
+            &IrBackend::default()
+        };
         let keep = |_: &mut Pipeline<'_>, module: Module| Some(module);
         let (linked, diagnostics, _) = self.link_then(&[test], &options, includer, keep);
         let stages = linked.map(|linked| linked.stages);
@@ -46,8 +53,8 @@ impl Compiler {
             },
             None => {
                 let text = decode(test.bytes);
-                let (test, backend) = (ShaderTest::parse(&text), IrBackend::default());
-                tepui_run::run(&test, stages.as_deref(), &backend, wants_picture)
+                let test = ShaderTest::parse(&text);
+                tepui_run::run(&test, stages.as_deref(), backend, wants_picture)
             }
         };
         Execution {

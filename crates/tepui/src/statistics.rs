@@ -36,6 +36,7 @@ impl Emit {
     pub fn statistics(self) -> Option<&'static [&'static str]> {
         match self {
             Emit::Spirv | Emit::Glsl => Some(&["instructions", "bytes", "varying_slots"]),
+            Emit::Tgsi => Some(&["instructions", "temps", "immediates", "varying_slots"]),
             _ => None,
         }
     }
@@ -96,6 +97,12 @@ fn rows(
 type Variant = (&'static str, Vec<usize>);
 
 fn count(pipeline: &mut Pipeline<'_>, module: Module) -> Option<Vec<Variant>> {
+    if pipeline.options.emit == Emit::Tgsi {
+        let code = pipeline.tgsi(module)?.shader.code;
+        let temporaries = code.declared_temporaries() as usize;
+        let counts = vec![code.instructions.len(), temporaries, code.immediates.len()];
+        return Some(vec![("", counts)]);
+    }
     let operations = operation_count(&module);
     let counts = match (pipeline.options.emit, pipeline.output(module)?) {
         (Emit::Spirv, Output::Spirv(words)) => vec![

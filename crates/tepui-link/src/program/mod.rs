@@ -35,6 +35,7 @@ pub fn link_program(
     }
     for program in stages.chunks_mut(size) {
         uniforms::share_layouts(program);
+        uniforms::share_initialisers(program);
         let mut linker = Linker {
             stages: &program.iter().map(Usage::new).collect::<Vec<_>>(),
             version: program

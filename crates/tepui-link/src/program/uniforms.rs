@@ -1,7 +1,7 @@
 //! All stages share one set of uniforms and blocks.
 
 use rustc_hash::FxHashMap;
-use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Module, Opaque};
+use tepui_ir::{AddressSpace, Api, Const, ConstData, LayoutId, Limit, Module, Opaque, Type};
 
 use super::Linker;
 use super::overlap::{Claim, check_disjoint};
@@ -55,6 +55,46 @@ pub(super) fn share_layouts(stages: &mut [Module]) {
             .qualifiers
             .resolve(id, value);
     }
+}
+
+/// Passes on each initial value of a uniform to the stages whose declaration has none.
+pub(super) fn share_initialisers(stages: &mut [Module]) {
+    let mut known = FxHashMap::default();
+    let mut wanting = Vec::new();
+    for (stage, module) in stages.iter().enumerate() {
+        for (id, global) in module.global_ids().zip(&module.globals) {
+            match (
+                shared_key(Declared::new(module, global)),
+                global.initialiser,
+            ) {
+                (Some(key), Some(value)) => _ = known.insert(key, (stage, value)),
+                (Some(key), None) => wanting.push((stage, id, key)),
+                (None, _) => {}
+            }
+        }
+    }
+    let found = |(stage, id, key)| Some((stage, id, *known.get(&key)?));
+    let updates: Vec<_> = wanting.into_iter().filter_map(found).collect();
+    for (stage, id, (origin, value)) in updates {
+        if let Ok([module, origin]) = stages.get_disjoint_mut([stage, origin]) {
+            let ty = module.global(id).ty;
+            module.global_mut(id).initialiser = copy_constant(module, ty, origin, value);
+        }
+    }
+}
+
+/// Another module's constant as one of this type. `None` where the two types differ.
+fn copy_constant(module: &mut Module, ty: Type, origin: &Module, value: Const) -> Option<Const> {
+    let data = match origin.constants.data(value) {
+        ConstData::Bits(bits) if origin.constants.ty(value) == ty => ConstData::Bits(*bits),
+        ConstData::Composite(parts) if module.types.part_count(ty) == Some(parts.len() as u32) => {
+            let copy =
+                |(&part, index)| copy_constant(module, module.types.part(ty, index), origin, part);
+            ConstData::Composite(parts.iter().zip(0..).map(copy).collect::<Option<_>>()?)
+        }
+        _ => return None,
+    };
+    Some(module.constants.intern(ty, data))
 }
 
 impl<'a> Linker<'a> {

@@ -3,7 +3,9 @@
 //! A load reads every candidate and selects; a store stands in an `if` for each. A vector of the
 //! shader's own is loaded and stored whole instead. It runs after `expand_composites`.
 
-use tepui_ir::{AddressSpace, Alu, Body, Inst, Intrinsic, Module, Op, Operands, Type, Value};
+use tepui_ir::{
+    AddressSpace, Alu, Body, GlobalId, Inst, Intrinsic, Module, Op, Operands, Type, Value,
+};
 
 use super::math::Math;
 use crate::PassSet;
@@ -37,6 +39,23 @@ pub fn expand_indices(module: &mut Module, passes: PassSet, must_expand: IndexPi
         Some(expander.out.finish())
     });
     is_changed
+}
+
+/// The globals that have an index which must go.
+pub(super) fn indexed_globals(
+    module: &Module,
+    body: &Body,
+    must_expand: IndexPicker,
+) -> Vec<GlobalId> {
+    let mut globals = Vec::new();
+    body.walk(Body::ROOT, &mut |value, inst| {
+        if inst.op == Op::Access && picked_index(module, body, value, must_expand).is_some() {
+            globals.extend(body.path(value).0.as_global());
+        }
+    });
+    globals.sort_unstable();
+    globals.dedup();
+    globals
 }
 
 fn goes_through_pointer(op: Op) -> bool {

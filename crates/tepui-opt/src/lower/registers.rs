@@ -3,8 +3,9 @@
 use tepui_ir::{AddressSpace, Body, Global, GlobalId, MAX_REGION_DEPTH, Module, Op, Region};
 use tepui_source::{Diagnostic, Span};
 
+use super::indices::indexed_globals;
 use super::{AluPicker, ExitRules, IndexPicker, Subroutines};
-use crate::{Options, optimise};
+use crate::{Options, optimise, optimise_for_packing};
 
 /// What such a target lacks.
 pub struct RegisterTarget<'a> {
@@ -52,7 +53,8 @@ pub fn for_registers(
     super::switches_to_ifs(module, passes);
     super::expand_composites(module, passes)?;
     super::expand_alu(module, passes, target.expands_alu);
-    optimise(module, options);
+    let indexed = main_body(module).map(|body| indexed_globals(module, body, target.expands_index));
+    optimise_for_packing(module, options, &indexed.unwrap_or_default());
 
     // Indices and `Continue`s waited until now, since unrolling does away with many.
     check_depth(module)?;

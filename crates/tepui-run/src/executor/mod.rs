@@ -6,6 +6,7 @@
 mod interface;
 mod ir;
 mod sizes;
+mod tgsi;
 
 use tepui_ir::Module;
 
@@ -14,6 +15,7 @@ use crate::resources::{Resources, Uniforms};
 pub use interface::{Interface, Leaf, Variables};
 pub use ir::IrBackend;
 pub(crate) use sizes::{Sizes, constant_words};
+pub use tgsi::TgsiBackend;
 
 /// One way to run shaders: on the IR, or on what a target writes.
 pub trait Backend {

@@ -141,7 +141,7 @@ fn what_is_not_built_says_so() {
     for call in [
         "-x hlsl x.vert",
         "-V x.vert",
-        "--emit=tgsi x.vert",
+        "--emit=intel x.vert",
         "--relaxed x.vert",
         "--reflect=x.json x.vert",
         "-fshader-stage=mesh x.vert",

@@ -1,4 +1,5 @@
 //! Executes every `.shader_test` under this folder: unoptimised, optimised, and with each pass off.
+//! The settings that most change its TGSI are run on that too.
 //! Then it executes the GLSL that is written for it.
 
 use std::fs;
@@ -39,6 +40,21 @@ fn settings() -> Vec<(String, Options)> {
         options.disable_pass(pass.name()).unwrap();
         all.push((format!("--disable-pass={}", pass.name()), options));
     }
+    let via_tgsi = |(flag, mut options): (String, Options)| {
+        options.emit = Emit::Tgsi;
+        (format!("--via=tgsi {flag}"), options)
+    };
+    let matters_to_tgsi = |(flag, _): &(String, Options)| {
+        ["-O0", "-O", "split-copies", "merge-temps"]
+            .iter()
+            .any(|end| flag.ends_with(end))
+    };
+    all.extend(
+        all.clone()
+            .into_iter()
+            .filter(matters_to_tgsi)
+            .map(via_tgsi),
+    );
     all
 }
 

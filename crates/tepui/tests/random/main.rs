@@ -1,4 +1,5 @@
-//! Runs seeded random programs, whose answers the generator knows, unoptimised and optimised.
+//! Runs seeded random programs, whose answers the generator knows, unoptimised and optimised,
+//! on the IR and on TGSI.
 
 mod expressions;
 mod program;
@@ -10,9 +11,9 @@ use tepui_front::preprocess::NoIncludes;
 
 const PROGRAMS: u64 = 150;
 
-fn verdict(text: &str, optimise: bool) -> Verdict {
+fn verdict(text: &str, optimise: bool, via: Emit) -> Verdict {
     let mut options = Options::default();
-    options.optimise = optimise;
+    (options.optimise, options.emit) = (optimise, via);
     let test = Source::new("random.shader_test", text);
     Compiler::new()
         .run(test, &options, &mut NoIncludes, false)
@@ -24,11 +25,14 @@ fn verdict(text: &str, optimise: bool) -> Verdict {
 fn random_programs_compute_their_answers() {
     for seed in 0..PROGRAMS {
         let text = program::shader_test(seed);
-        for optimise in [false, true] {
+        for (optimise, via) in [Emit::Ir, Emit::Tgsi]
+            .into_iter()
+            .flat_map(|via| [(false, via), (true, via)])
+        {
             assert_eq!(
-                verdict(&text, optimise),
+                verdict(&text, optimise, via),
                 Verdict::Pass,
-                "seed {seed}, optimised: {optimise}\n{text}"
+                "seed {seed}, optimised: {optimise}, via {via:?}\n{text}"
             );
         }
     }
@@ -37,7 +41,7 @@ fn random_programs_compute_their_answers() {
 #[test]
 fn a_wrong_answer_is_noticed() {
     let text = program::shader_test(0).replace("int hash = 0;", "int hash = 1;");
-    assert_eq!(verdict(&text, true), Verdict::Fail);
+    assert_eq!(verdict(&text, true, Emit::Ir), Verdict::Fail);
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn the_glsl_written_for_them_does_too() {
         let program = Compiler::new().link(&[Source::new("random.shader_test", &text)], &options);
         let written = String::from_utf8(program.to_shader_test(text.as_bytes()).unwrap()).unwrap();
         assert_eq!(
-            verdict(&written, false),
+            verdict(&written, false, Emit::Ir),
             Verdict::Pass,
             "seed {seed}\n{text}\n{written}"
         );

@@ -285,7 +285,8 @@ fn parse_emit(kind: &str) -> Result<Emit> {
         "spirv" => Ok(Emit::Spirv),
         "ir" => Ok(Emit::Ir),
         "glsl" => Ok(Emit::Glsl),
-        "tgsi" | "intel" | "intel-asm" => Err(OptionError::Unsupported(format!("`--emit={kind}`"))),
+        "tgsi" => Ok(Emit::Tgsi),
+        "intel" | "intel-asm" => Err(OptionError::Unsupported(format!("`--emit={kind}`"))),
         _ => Err(invalid(format!("`{kind}` is not a kind of output"))),
     }
 }

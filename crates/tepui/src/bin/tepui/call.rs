@@ -70,8 +70,8 @@ pub struct Call {
 impl Call {
     /// The environment that is given, or that the kinds of output and input imply.
     pub fn target_env_for(&self, inputs: &[Input]) -> TargetEnv {
-        let is_for_opengl =
-            self.options.emit == Emit::Glsl || inputs.iter().any(Input::is_shader_test);
+        let is_for_opengl = matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)
+            || inputs.iter().any(Input::is_shader_test);
         let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
         self.target_env.or(implied).unwrap_or_default()
     }
@@ -89,6 +89,7 @@ impl Call {
         match output {
             Output::Spirv(words) => Some(self.format.unwrap_or_default().bytes(&words)),
             Output::Text(text) => Some(text.into_bytes()),
+            Output::Tgsi(tgsi) => Some(tgsi.text().into()),
             _ => None,
         }
     }
@@ -98,6 +99,7 @@ impl Call {
         match self.options.emit {
             Emit::SpirvAssembly => "spvasm",
             Emit::Glsl => "glsl",
+            Emit::Tgsi => "tgsi",
             Emit::Ir => "ir",
             _ => "spv",
         }
@@ -114,6 +116,18 @@ impl Call {
             _ if self.separately => Some(self.named_after(input)),
             (Emit::Spirv, None) => Some("a.spv".into()),
             _ => Some(STANDARD_STREAM.into()),
+        }
+    }
+
+    /// Where the side-car of an output goes. One that is printed or dropped has none.
+    pub fn side_car_of(&self, input: &Input) -> Option<PathBuf> {
+        let output = self.output_of(input).filter(|path| !is_shared(path))?;
+        match self.options.emit {
+            Emit::Tgsi if self.link || input.is_shader_test() => {
+                Some(output.join("interface.json"))
+            }
+            Emit::Tgsi => Some(with_suffix(output, "json")),
+            _ => None,
         }
     }
 
@@ -199,6 +213,7 @@ impl Call {
         for input in self.jobs().map(|inputs| &inputs[0]) {
             let written = [
                 (self.output_of(input), Use::Output(&input.path)),
+                (self.side_car_of(input), Use::Output(&input.path)),
                 (self.depfile_of(input), Use::Rule(&input.path)),
             ];
             for (path, new) in written {

@@ -90,6 +90,9 @@ impl Worker {
             );
             outcome.write(&path, rule);
         }
+        if let (Some(path), Some(json)) = (call.side_car_of(input), compilation.side_car()) {
+            outcome.write(&path, Ok(json.into_bytes()));
+        }
         if let Some(bytes) = compilation.output.and_then(|output| call.bytes_of(output))
             && let Some(path) = call.output_of(input)
         {

@@ -61,13 +61,24 @@ pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
                 outcome.write(&output, Ok(bytes));
             }
         }
-        _ => write_stages(program, call, &output, &mut outcome),
+        _ => {
+            let side_car = call
+                .side_car_of(&inputs[0])
+                .zip(program.side_car().map(String::into_bytes));
+            write_stages(program, side_car, call, &output, &mut outcome);
+        }
     }
     outcome
 }
 
-fn write_stages(program: Program, call: &Call, folder: &Path, outcome: &mut Outcome) {
-    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+fn write_stages(
+    program: Program,
+    side_car: Option<(PathBuf, Vec<u8>)>,
+    call: &Call,
+    folder: &Path,
+    outcome: &mut Outcome,
+) {
+    let mut files = Vec::from_iter(side_car);
     for (stage, output) in program.stages.into_iter().flatten() {
         let path = match is_standard_stream(folder) {
             true => folder.to_owned(),

@@ -22,15 +22,17 @@ pub struct RunCall {
 pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
     let invalid = |message: &str| OptionError::Invalid(message.into());
     let (mut png, mut others) = (None, vec![OsString::from("--emit=ir")]);
+    let mut via = Emit::Ir;
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let text = argument.to_str().unwrap_or_default();
         match text.split_once('=').unwrap_or((text, "")) {
-            ("--via", "ir") => {}
-            ("--via", "tgsi" | "intel") => {
+            ("--via", "ir") => via = Emit::Ir,
+            ("--via", "tgsi") => via = Emit::Tgsi,
+            ("--via", "intel") => {
                 return Err(OptionError::Unsupported(format!("`{text}`")));
             }
-            ("--via", _) => return Err(invalid("`--via=` takes `ir`")),
+            ("--via", _) => return Err(invalid("`--via=` takes `ir` or `tgsi`")),
             ("--png", "") => {
                 let path = arguments.next().map(PathBuf::from);
                 png = Some(path.ok_or_else(|| invalid("`--png` needs a value"))?);
@@ -39,7 +41,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             _ => others.push(argument.clone()),
         }
     }
-    let compilation = match parse_compilation(others)? {
+    let mut compilation = match parse_compilation(others)? {
         Request::Compile(compilation) => compilation,
         other => return Ok(other),
     };
@@ -60,6 +62,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             "`tepui run` writes nothing but a picture, with `--png`",
         )),
         [test] if test.is_shader_test() && options.target_env == TargetEnv::OpenGl => {
+            compilation.options.emit = via;
             Ok(Request::Run(Box::new(RunCall { compilation, png })))
         }
         _ => Err(invalid("`tepui run` takes one `.shader_test`, for OpenGL")),

@@ -1,0 +1,288 @@
+//! Inputs, outputs and system values. A varying's location is its `GENERIC` or `PATCH` index.
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+use tepui_ir::layout::location_count;
+use tepui_ir::{
+    AddressSpace, Builtin, GlobalId, LayoutId, Qualifier, Qualifiers, Scalar, Stage, Type,
+};
+use tepui_source::Diagnostic;
+
+use super::{Layout, builtins, take};
+use crate::code::{Code, Declaration, File, Outer, Semantic};
+use crate::{too_many, unsupported};
+
+/// What virglrenderer has room for.
+const MAX_ATTRIBUTES: u32 = 32;
+const MAX_SEMANTIC_INDEX: u32 = 64;
+
+/// Where a scalar or vector of an input or output lies.
+#[derive(Clone, Copy)]
+pub struct Port {
+    pub file: File,
+    /// None for a vertex attribute.
+    pub semantic: Option<Semantic>,
+    /// Counted over all semantic indices, or over all attributes.
+    pub first_channel: u32,
+    flags: Qualifier,
+    stream: u32,
+    is_per_vertex: bool,
+}
+
+#[derive(Default)]
+pub struct Ports {
+    numbers: FxHashMap<(File, Semantic, u32), u32>,
+    /// Each has the number that the code knows it by, which is its place here.
+    declarations: Vec<Declaration>,
+    /// The names that the side-car gives for outputs, each with its register and channel.
+    named: FxHashMap<GlobalId, (u32, u32)>,
+}
+
+impl Ports {
+    pub fn contains(&self, file: File, semantic: Semantic) -> bool {
+        self.numbers
+            .keys()
+            .any(|key| (key.0, key.1) == (file, semantic))
+    }
+}
+
+/// How far a walk into a variable has come.
+struct Walk {
+    ty: Type,
+    builtin: Option<Builtin>,
+    location: Option<u32>,
+    /// Locations, or the elements of a built-in array.
+    skipped: u32,
+    component: u32,
+    flags: Qualifier,
+    stream: u32,
+}
+
+impl Walk {
+    fn qualify(&mut self, qualifiers: &Qualifiers) {
+        self.component = qualifiers.get(LayoutId::Component).unwrap_or(0);
+        self.stream = qualifiers.get(LayoutId::Stream).unwrap_or(self.stream);
+        self.flags |= qualifiers.flags;
+    }
+}
+
+impl Layout<'_> {
+    /// Finds a part of an input or output. `path` leaves out the vertex.
+    pub fn port(&mut self, id: GlobalId, path: &[u32]) -> Result<Port, Diagnostic> {
+        let (module, global) = (self.module, self.module.global(id));
+        let walk = self.walk(id, path);
+        let is_input = global.space == AddressSpace::Input;
+        let is_attribute = is_input
+            && module.stage == Stage::Vertex
+            && walk.builtin.is_none_or(|builtin| {
+                matches!(
+                    builtin,
+                    Builtin::FixedAttribute | Builtin::Color | Builtin::SecondaryColor
+                )
+            });
+        let file = if is_input { File::Input } else { File::Output };
+        let (file, semantic, first_channel) = if is_attribute {
+            (file, None, 4 * (self.attribute(id)? + walk.skipped))
+        } else if let Some(builtin) = walk.builtin {
+            let found = builtins::locate(module, global.space, builtin, walk.skipped);
+            let refusal = || unsupported(global.span, &format!("`{}`", builtin.name()));
+            let (file, semantic, channel) = found.ok_or_else(refusal)?;
+            (file, Some(semantic), channel)
+        } else {
+            let missing = || unsupported(global.span, "an input or output without a location");
+            let index = walk
+                .location
+                .ok_or_else(missing)?
+                .saturating_add(walk.skipped);
+            if index >= MAX_SEMANTIC_INDEX {
+                return Err(too_many(global.span, "locations", MAX_SEMANTIC_INDEX));
+            }
+            // The second source of a blend counts as the next colour.
+            let second = global.qualifiers.get(LayoutId::Index).unwrap_or(0);
+            let semantic = match module.stage {
+                Stage::Fragment if !is_input => Semantic::Colour,
+                _ if walk.flags.contains(Qualifier::PATCH) => Semantic::Patch,
+                _ => Semantic::Generic,
+            };
+            (file, Some(semantic), 4 * (index + second))
+        };
+        let is_flat = walk.ty.component() != Some(Scalar::F32);
+        Ok(Port {
+            file,
+            semantic,
+            first_channel: first_channel + walk.component,
+            flags: walk.flags
+                | if is_flat {
+                    Qualifier::FLAT
+                } else {
+                    Qualifier::empty()
+                },
+            stream: walk.stream,
+            is_per_vertex: module.is_per_vertex(global),
+        })
+    }
+
+    /// An index out of range counts as the last.
+    fn walk(&self, id: GlobalId, path: &[u32]) -> Walk {
+        let (types, global) = (&self.module.types, self.module.global(id));
+        let is_per_vertex = self.module.is_per_vertex(global);
+        let mut walk = Walk {
+            ty: if is_per_vertex {
+                types.part(global.ty, 0)
+            } else {
+                global.ty
+            },
+            builtin: global.builtin,
+            location: global.qualifiers.get(LayoutId::Location),
+            skipped: 0,
+            component: 0,
+            flags: Qualifier::empty(),
+            stream: 0,
+        };
+        walk.qualify(&global.qualifiers);
+        for &index in path {
+            let index = index.min(types.part_count(walk.ty).unwrap_or(1).saturating_sub(1));
+            let part = types.part(walk.ty, index);
+            let mut skip = |count: u32| walk.skipped = walk.skipped.saturating_add(count);
+            if let Some(definition) = types.as_struct(walk.ty) {
+                let (earlier, rest) = definition.members.split_at(index as usize);
+                match rest[0].qualifiers.get(LayoutId::Location) {
+                    Some(location) => walk.location = Some(location),
+                    None if rest[0].builtin.is_some() => walk.builtin = rest[0].builtin,
+                    None => earlier
+                        .iter()
+                        .for_each(|m| skip(location_count(types, m.ty))),
+                }
+                if definition.is_block {
+                    walk.qualify(&rest[0].qualifiers);
+                }
+            } else if walk.ty.is_vector() {
+                walk.component += index * part.component().map_or(1, |s| s.bytes() / 4);
+            } else {
+                skip(index.saturating_mul(location_count(types, part)));
+            }
+            walk.ty = part;
+        }
+        walk
+    }
+
+    /// The first register of a vertex attribute.
+    fn attribute(&mut self, id: GlobalId) -> Result<u32, Diagnostic> {
+        if let Some(first) = self.homes[id.index()] {
+            return Ok(first);
+        }
+        let global = self.module.global(id);
+        let count = location_count(&self.module.types, global.ty);
+        let first = take(&mut self.used.attributes, count.into(), MAX_ATTRIBUTES);
+        let first = first.ok_or_else(|| too_many(global.span, "attributes", MAX_ATTRIBUTES))?;
+        let registers = (first..first + count).map(|index| Declaration::new(File::Input, index, 1));
+        self.declarations.extend(registers);
+        self.interface
+            .add_attribute(self.module.names.text(global.name), first);
+        self.homes[id.index()] = Some(first);
+        Ok(first)
+    }
+
+    /// The port of a built-in that stands for no variable.
+    pub fn system_value(semantic: Semantic) -> Port {
+        Port {
+            file: File::SystemValue,
+            semantic: Some(semantic),
+            first_channel: 0,
+            flags: Qualifier::empty(),
+            stream: 0,
+            is_per_vertex: false,
+        }
+    }
+
+    /// The register and channel of one of a port's words.
+    pub fn channel(&mut self, port: &Port, word: usize) -> (u32, u8) {
+        let position = port.first_channel + word as u32;
+        let (index, channel) = (position / 4, (position % 4) as u8);
+        let Some(semantic) = port.semantic else {
+            return (index, channel);
+        };
+        let next = self.ports.declarations.len() as u32;
+        let number = *self
+            .ports
+            .numbers
+            .entry((port.file, semantic, index))
+            .or_insert(next);
+        if number == next {
+            self.ports.declarations.push(Declaration {
+                outer: port.is_per_vertex.then_some(Outer::Vertices),
+                semantic: Some((semantic, index)),
+                words: port.words(self.module.stage, semantic),
+                ..Declaration::new(port.file, number, 1)
+            });
+        }
+        (number, channel)
+    }
+
+    /// Has the side-car tell where an output starts, for transform feedback and draw buffers.
+    pub fn name_output(&mut self, id: GlobalId) -> Result<(), Diagnostic> {
+        let global = self.module.global(id);
+        let is_block = self.module.types.contents(global.ty).has_struct;
+        if global.builtin.is_none() && !is_block && !self.ports.named.contains_key(&id) {
+            let port = self.port(id, &[])?;
+            let (number, channel) = self.channel(&port, 0);
+            self.ports.named.insert(id, (number, channel.into()));
+        }
+        Ok(())
+    }
+
+    /// Numbers the registers in the order of their semantics, so that `POSITION` is the first.
+    pub(super) fn number_ports(&mut self, code: &mut Code) {
+        let mut declarations = std::mem::take(&mut self.ports.declarations);
+        declarations.sort_by_key(|declaration| (declaration.file, declaration.semantic));
+        let mut numbers = vec![0; declarations.len()];
+        for file in declarations.chunk_by_mut(|one, other| one.file == other.file) {
+            for (declaration, number) in file.iter_mut().zip(0..) {
+                numbers[declaration.first as usize] = number;
+                declaration.first = number;
+            }
+        }
+        let has_attributes = self.module.stage == Stage::Vertex;
+        for register in code.instructions.iter_mut().flat_map(|i| i.registers_mut()) {
+            match register.file {
+                File::Input if has_attributes => {}
+                File::Input | File::Output | File::SystemValue => {
+                    register.index.offset = numbers[register.index.offset as usize] as i32;
+                }
+                _ => {}
+            }
+        }
+        for (&id, &(number, component)) in &self.ports.named {
+            let name = self.module.names.text(self.module.global(id).name);
+            let entry = json!({"index": numbers[number as usize], "component": component});
+            self.interface.add("outputs", name, entry);
+        }
+        self.declarations.append(&mut declarations);
+    }
+}
+
+impl Port {
+    /// What its declaration says after the semantic.
+    fn words(&self, stage: Stage, semantic: Semantic) -> Vec<String> {
+        let has = |flag| self.flags.contains(flag);
+        let mut words = Vec::new();
+        if (self.file, stage) == (File::Input, Stage::Fragment) {
+            words.push(match semantic {
+                _ if has(Qualifier::FLAT) => "CONSTANT",
+                _ if has(Qualifier::NOPERSPECTIVE) => "LINEAR",
+                Semantic::Position => "LINEAR",
+                Semantic::Colour if !has(Qualifier::SMOOTH) => "COLOR",
+                _ => "PERSPECTIVE",
+            });
+            words.extend(has(Qualifier::CENTROID).then_some("CENTROID"));
+            words.extend(has(Qualifier::SAMPLE).then_some("SAMPLE"));
+        }
+        let is_varying = self.file == File::Output && stage != Stage::Fragment;
+        words.extend((is_varying && has(Qualifier::INVARIANT)).then_some("INVARIANT"));
+        let stream = (self.stream > 0).then(|| format!("STREAM({0},{0},{0},{0})", self.stream));
+        stream
+            .into_iter()
+            .chain(words.into_iter().map(String::from))
+            .collect()
+    }
+}
