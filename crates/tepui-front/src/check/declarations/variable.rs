@@ -22,6 +22,8 @@ const LOCAL: Accepted = Accepted {
 };
 const PRIVATE: Accepted = Accepted {
     is_const: true,
+    // Only a geometry shader's `varying`, which has had its warning.
+    storage: true,
     flags: Qualifier::PRECISE,
     layout: |key| key == LayoutKey::ConstantId,
     ..Accepted::nothing("a plain global variable")
