@@ -297,6 +297,8 @@ pub struct Definition {
     pub size: u32,
     /// The closing brace.
     pub end: Location,
+    /// Whether its result is `precise`.
+    pub is_precise: bool,
 }
 
 #[derive(Debug)]

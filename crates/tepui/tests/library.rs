@@ -108,3 +108,25 @@ fn opengl_checks_a_shader_by_the_language_alone() {
     assert_eq!(compilation.diagnostics, []);
     assert_eq!(compilation.output, Some(tepui::Output::Nothing));
 }
+
+#[test]
+fn a_precise_result_keeps_its_arithmetic() {
+    let products = |qualifier: &str| {
+        let text = format!(
+            "#version 450
+            layout(location = 0) in float a;
+            layout(location = 0) out float c;
+            {qualifier} float scale(float x) {{ return x * 3.0 * 5.0; }}
+            void main() {{ c = scale(a); }}"
+        );
+        let mut options = Options::default();
+        options.emit = tepui::Emit::SpirvAssembly;
+        let compilation = Compiler::new().compile(Source::new("x.frag", &text), &options);
+        let Some(tepui::Output::Text(assembly)) = compilation.output else {
+            panic!("{:?}", compilation.diagnostics);
+        };
+        ["OpFMul", "NoContraction"].map(|word| assembly.matches(word).count())
+    };
+    assert_eq!(products("precise"), [2, 2]);
+    assert_eq!(products(""), [1, 0]);
+}

@@ -14,9 +14,9 @@ use tepui_ir::{
     Body, Builder, Const, Function, FunctionId, GlobalId, Mode, Module, Op, Precision, Qualifier,
     Type, Value,
 };
-use tepui_source::Location;
+use tepui_source::{Location, Name};
 
-use crate::tree::{Definition, Local, LocalId, Tree, Usage};
+use crate::tree::{Definition, ExprId, Local, LocalId, Tree, Usage};
 use statements::Exit;
 
 pub fn lower(tree: &Tree, module: &mut Module) {
@@ -55,6 +55,7 @@ struct Lowerer<'a> {
     /// The enclosing loops and switches, the innermost last.
     exits: Vec<Exit>,
     result_precision: Precision,
+    is_result_precise: bool,
     /// What `highp` becomes: desktop GLSL has no use for it.
     high: Precision,
 }
@@ -71,6 +72,7 @@ impl<'a> Lowerer<'a> {
             builder: Builder::with_capacity(module, size + 8),
             exits: Vec::new(),
             result_precision: Precision::None,
+            is_result_precise: false,
             high,
         }
     }
@@ -79,6 +81,7 @@ impl<'a> Lowerer<'a> {
         let function = self.builder.module.function(id);
         let (result, count) = (function.result, function.params.len());
         self.result_precision = function.result_precision;
+        self.is_result_precise = definition.is_precise && result != Type::VOID;
         let parameters = (0..count).map(|n| LocalId::new(definition.parameters.index() + n));
         for (position, local) in parameters.clone().enumerate() {
             let ty = self.builder.module.function(id).params[position].ty;
@@ -111,6 +114,21 @@ impl<'a> Lowerer<'a> {
         }
         self.builder.terminate(Op::Return, &[]);
         self.builder.finish()
+    }
+
+    /// What a `return` gives. A `precise` result passes through a `precise` variable, from which
+    /// the optimiser spreads it backwards.
+    fn returned(&mut self, expr: ExprId) -> Value {
+        let value = self.value(expr, self.result_precision);
+        if !self.is_result_precise {
+            return value;
+        }
+        self.set_origin(self.tree[expr].span.start, self.result_precision);
+        self.builder.mode.exact = true;
+        let variable = self.builder.variable(self.tree[expr].ty, Name::NONE);
+        self.builder.mode.exact = false;
+        self.builder.store(variable, value);
+        self.builder.load(variable)
     }
 
     fn declare_variable(&mut self, id: LocalId) -> Value {

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             }
             StatementKind::Continue => self.continue_statement(location),
             StatementKind::Return(value) => {
-                let value = value.map(|value| self.value(value, self.result_precision));
+                let value = value.map(|value| self.returned(value));
                 self.set_origin(location, Precision::None);
                 self.builder.terminate(Op::Return, value.as_slice());
             }

@@ -30,6 +30,8 @@ pub(in crate::check) struct FunctionFacts {
     /// Which parameters are `const`.
     constness: SmallVec<[bool; 16]>,
     has_prototype: bool,
+    /// Whether any of its declarations has a `precise` result.
+    is_precise: bool,
     pub definition: Option<Definition>,
     /// What it calls, and where. A subroutine type calls each function of that type.
     pub callees: Vec<(FunctionId, Span)>,
@@ -75,6 +77,7 @@ impl Checker<'_> {
             self.error_unless_vulkan(name.span, "a prototype must stand outside all functions");
         }
         let id = self.declare_function(name, function, facts);
+        self.functions[id.index()].is_precise |= qualification.flags.contains(Qualifier::PRECISE);
         self.subroutine_function(qualification, id, is_prototype);
         match is_prototype {
             true => self.expect_semicolon(),
@@ -353,6 +356,7 @@ impl Checker<'_> {
             statements: List::new(first_statement, self.tree.statements.len()),
             size: (self.tree.expr_count() - first_expr) as u32,
             end: self.previous.start,
+            is_precise: self.functions[id.index()].is_precise,
         });
         let has_return = std::mem::replace(&mut self.context, outer).has_return;
         let Function {
