@@ -90,6 +90,13 @@ impl<'a> Pipeline<'a> {
 
     /// Writes a stage that has been optimised.
     pub fn output(&mut self, module: Module) -> Option<Output> {
+        if matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)
+            && let Some(flag) = self.options.spirv_only_flag()
+        {
+            return self.refuse(&format!(
+                "{flag} is not supported for any output but SPIR-V"
+            ));
+        }
         Some(match self.options.emit {
             Emit::Nothing => Output::Nothing,
             Emit::Ir => Output::Text(tepui_ir::text::print(&module)),

@@ -200,6 +200,19 @@ impl Options {
         self.binding_bases.push((kind, stage, base));
     }
 
+    /// An option that changes what the shader does, and that only the SPIR-V writer obeys.
+    pub(crate) fn spirv_only_flag(&self) -> Option<&'static str> {
+        let flags = [
+            (self.invert_y, "`-finvert-y`"),
+            (self.nan_clamp, "`-fnan-clamp`"),
+            (!self.binding_bases.is_empty(), "a binding base"),
+            (self.entry_point != "main", "`--entry-point`"),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(is_set, flag)| is_set.then_some(flag))
+    }
+
     /// Whether the rules of SPIR-V apply on top of the language's, as they always do in Vulkan.
     fn targets_spirv(&self) -> bool {
         let is_spirv = matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly);

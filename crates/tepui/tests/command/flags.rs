@@ -145,6 +145,7 @@ fn what_is_not_built_says_so() {
         "--relaxed x.vert",
         "--reflect=x.json x.vert",
         "-fshader-stage=mesh x.vert",
+        "--emit=glsl --target-env=vulkan1.0 -finvert-y x.vert",
         "x.rgen",
     ] {
         folder.fails(call, 1, "not supported");
