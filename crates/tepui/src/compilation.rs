@@ -4,6 +4,7 @@ use std::fmt;
 
 use tepui_source::SourceMap;
 
+use crate::reflect::Reflection;
 use crate::{Tgsi, Warnings};
 
 /// The outcome of compiling one shader.
@@ -17,6 +18,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// The names of the included files, each once. After an error, those read so far.
     pub includes: Vec<String>,
+    /// The interface of the output, if [`Options::reflect`](crate::Options::reflect) asks for it.
+    pub reflection: Option<Reflection>,
 }
 
 impl Compilation {

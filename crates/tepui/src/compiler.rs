@@ -4,6 +4,7 @@ use tepui_front::preprocess::{self, NoIncludes, is_unsupported_stage};
 use tepui_ir::Module;
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
+use crate::reflect::Reflection;
 use crate::{Compilation, Diagnostic, Emit, Includer, Options, Output, Severity, Source, Tgsi};
 
 /// Compiles shaders one after another, and keeps buffers between them. Use one for each thread.
@@ -32,8 +33,10 @@ impl Compiler {
     ) -> Compilation {
         let mut pipeline = self.pipeline(source, options, includer);
         let output = pipeline.run();
+        let reflection = pipeline.reflection.take();
         let (output, diagnostics, includes) = pipeline.finish(output, source.name);
         Compilation {
+            reflection: reflection.filter(|_| output.is_some()),
             output,
             diagnostics,
             includes,
@@ -55,6 +58,7 @@ impl Compiler {
             sources: &mut self.sources,
             diagnostics: Diagnostics::default(),
             includes: Vec::new(),
+            reflection: None,
         }
     }
 }
@@ -68,6 +72,8 @@ pub(crate) struct Pipeline<'a> {
     sources: &'a mut SourceMap,
     pub diagnostics: Diagnostics,
     includes: Vec<String>,
+    /// Of the stages written so far, if it is asked for.
+    pub reflection: Option<Reflection>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -179,7 +185,15 @@ impl<'a> Pipeline<'a> {
 
     fn spirv(&mut self, module: Module) -> Option<Vec<u32>> {
         let options = self.options.for_spirv(module.stage);
-        let words = tepui_spirv::write(module, &options, self.sources);
+        let words = if self.options.reflect {
+            let written = tepui_spirv::write_and_reflect(module, &options, self.sources);
+            written.map(|(words, stage)| {
+                self.reflection.get_or_insert_default().add_stage(stage);
+                words
+            })
+        } else {
+            tepui_spirv::write(module, &options, self.sources)
+        };
         words.map_err(|error| self.diagnostics.report(error)).ok()
     }
 

@@ -40,4 +40,5 @@ pub use source::{MAX_SOURCE_BYTES, Source, Stage};
 pub use statistics::{Measurement, Statistics};
 pub use target::{SpirvVersion, TargetEnv};
 pub use tepui_front::preprocess::{IncludeRequest, Included, Includer};
+pub use tepui_spirv::reflect;
 pub use tgsi::Tgsi;

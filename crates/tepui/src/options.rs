@@ -99,6 +99,8 @@ pub struct Options {
     pub minify: bool,
     /// Keeps the source text, and the line of each instruction.
     pub debug_info: bool,
+    /// Also gives the interface of the SPIR-V, as a [`Reflection`](crate::reflect::Reflection).
+    pub reflect: bool,
     /// What becomes of warnings.
     pub warnings: Warnings,
     /// The name by which the application finds `main`.
@@ -133,6 +135,7 @@ impl Default for Options {
             strip: false,
             minify: false,
             debug_info: false,
+            reflect: false,
             warnings: Warnings::default(),
             entry_point: "main".to_owned(),
             auto_map_locations: false,
@@ -200,11 +203,12 @@ impl Options {
         self.binding_bases.push((kind, stage, base));
     }
 
-    /// An option that changes what the shader does, and that only the SPIR-V writer obeys.
+    /// An option that only the SPIR-V writer obeys.
     pub(crate) fn spirv_only_flag(&self) -> Option<&'static str> {
         let flags = [
             (self.invert_y, "`-finvert-y`"),
             (self.nan_clamp, "`-fnan-clamp`"),
+            (self.reflect, "`--reflect`"),
             (!self.binding_bases.is_empty(), "a binding base"),
             (self.entry_point != "main", "`--entry-point`"),
         ];

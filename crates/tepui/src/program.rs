@@ -9,6 +9,7 @@ use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
 
 use crate::compiler::Pipeline;
+use crate::reflect::Reflection;
 use crate::{
     Compiler, Diagnostic, Emit, Includer, MAX_SOURCE_BYTES, Options, Output, Source, Stage,
 };
@@ -27,12 +28,15 @@ pub struct Program {
     /// For people to read: the slots between each two stages before and after optimisation, and
     /// why each varying that was left alone was.
     pub varyings: String,
+    /// The interface of all stages together, if [`Options::reflect`] asks for it.
+    pub reflection: Option<Reflection>,
 }
 
 /// What has been made of each stage of a program.
 pub(crate) struct Linked<T> {
     pub stages: Vec<T>,
     pub varyings: varyings::Report,
+    pub reflection: Option<Reflection>,
 }
 
 impl Program {
@@ -113,13 +117,15 @@ impl Compiler {
         let write = |pipeline: &mut Pipeline<'_>, module: Module| {
             Some((Stage::from_ir(module.stage), pipeline.output(module)?))
         };
-        let (linked, diagnostics, includes) = self.link_then(sources, options, includer, write);
+        let (mut linked, diagnostics, includes) = self.link_then(sources, options, includer, write);
+        let reflection = linked.as_mut().and_then(|one| one.reflection.take());
         let (stages, varyings) = linked
             .map(|one| (one.stages, one.varyings.to_string()))
             .unzip();
         Program {
             stages,
             varyings: varyings.unwrap_or_default(),
+            reflection,
             diagnostics,
             includes,
         }
@@ -153,10 +159,15 @@ impl Compiler {
                 None => linking.add_unit(source),
             }
         }
-        let linked = linking.link().and_then(|Linked { stages, varyings }| {
+        let linked = linking.link().and_then(|(stages, varyings)| {
             let finish = |module| finish(&mut linking.pipeline, module);
             let stages = stages.into_iter().map(finish).collect::<Option<_>>()?;
-            Some(Linked { stages, varyings })
+            let reflection = linking.pipeline.reflection.take();
+            Some(Linked {
+                stages,
+                varyings,
+                reflection,
+            })
         });
         let name = if sources.len() == 1 {
             first.name
@@ -209,7 +220,7 @@ impl<'a> Linking<'a> {
         }
     }
 
-    fn link(&mut self) -> Option<Linked<Module>> {
+    fn link(&mut self) -> Option<(Vec<Module>, varyings::Report)> {
         let options = self.pipeline.options;
         if self.pipeline.diagnostics.has_errors() {
             return None;
@@ -242,7 +253,7 @@ impl<'a> Linking<'a> {
                 tepui_link::assign_bindings(&mut stages);
             }
         }
-        Some(Linked { stages, varyings })
+        Some((stages, varyings))
     }
 
     fn error(&mut self, message: String) {

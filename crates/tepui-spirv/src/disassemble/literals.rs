@@ -3,7 +3,7 @@
 use tepui_ir::{Scalar, ScalarKind};
 
 /// The string at the start of `words`, and how many words it takes.
-pub(super) fn text(words: &[u32]) -> (String, usize) {
+pub(crate) fn text(words: &[u32]) -> (String, usize) {
     let bytes = words.iter().flat_map(|word| word.to_le_bytes());
     let bytes: Vec<u8> = bytes.take_while(|&byte| byte != 0).collect();
     let text = String::from_utf8_lossy(&bytes).into_owned();

@@ -7,6 +7,7 @@ mod names;
 use spirv::{Decoration, Op};
 
 use grammar::Operand;
+pub(crate) use literals::text;
 use names::Names;
 
 const HEADER_WORDS: usize = 5;
@@ -35,7 +36,7 @@ pub fn disassemble(words: &[u32]) -> String {
     text
 }
 
-fn instructions(mut code: &[u32]) -> impl Iterator<Item = (Op, &[u32])> {
+pub(crate) fn instructions(mut code: &[u32]) -> impl Iterator<Item = (Op, &[u32])> {
     std::iter::from_fn(move || {
         let first = *code.first()?;
         let (instruction, rest) = code.split_at_checked(first as usize >> 16)?;

@@ -22,14 +22,14 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn name(&mut self, id: Id, name: Name) {
-        if !self.options.strip && !name.is_none() {
+        if self.collects_names && !name.is_none() {
             let text = self.module.names.text(name);
             self.names.push_with_text(Spv::Name, &[id], text, &[]);
         }
     }
 
     pub(super) fn name_member(&mut self, id: Id, index: u32, name: Name) {
-        if !self.options.strip {
+        if self.collects_names {
             let text = self.module.names.text(name);
             self.names
                 .push_with_text(Spv::MemberName, &[id, index], text, &[]);

@@ -153,7 +153,7 @@ impl Writer<'_> {
         self.mode(main, ExecutionMode::LocalSize, &defaults);
     }
 
-    fn default_extent(&self, extent: Const) -> u32 {
+    pub(super) fn default_extent(&self, extent: Const) -> u32 {
         let known = match self.module.constants.data(extent) {
             ConstData::Specialisation(id) => self.module.spec_constants[id.index()].default,
             _ => extent,

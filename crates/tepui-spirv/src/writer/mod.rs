@@ -8,6 +8,7 @@ mod code;
 mod debug;
 mod declare;
 mod entry_point;
+mod reflection;
 mod section;
 
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv};
@@ -15,6 +16,8 @@ use tepui_ir::{Body, Module};
 use tepui_source::{Diagnostic, SourceMap, Span};
 
 use crate::Options;
+use crate::reflect::Reflection;
+pub(crate) use declare::spirv_format;
 use section::{MAX_WORDS, Section};
 
 /// A SPIR-V result id.
@@ -44,6 +47,8 @@ struct Writer<'a> {
     entry_point: Section,
     source_text: Section,
     names: Section,
+    /// Whether `names` is filled: for the module, or only for its reflection.
+    collects_names: bool,
     decorations: Section,
     /// Types, constants and global variables.
     declarations: Section,
@@ -61,18 +66,26 @@ pub(crate) fn write(
     module: &Module,
     options: &Options,
     sources: &SourceMap,
+    reflection: Option<&mut Reflection>,
 ) -> Result<Vec<u32>, Diagnostic> {
     let Some(main) = module.entry else {
         return Err(Diagnostic::error(Span::NONE, "there is no `main`"));
     };
     let no_code = Body::default();
     let mut writer = Writer::new(module, options, sources, &no_code);
+    writer.collects_names |= reflection.is_some();
     let main = writer.function_id(main);
     writer.describe_source();
     writer.declare_specialisation_constants();
     writer.declare_interface();
     writer.write_functions();
     writer.write_entry_point(main);
+    if let Some(reflection) = reflection {
+        *reflection = writer.reflect();
+    }
+    if options.strip {
+        writer.names = Section::default();
+    }
     writer.finish()
 }
 
@@ -94,6 +107,7 @@ impl<'a> Writer<'a> {
             entry_point: Section::with_capacity(64),
             source_text: Section::default(),
             names: Section::with_capacity(if options.strip { 0 } else { 256 }),
+            collects_names: !options.strip,
             decorations: Section::with_capacity(256),
             declarations: Section::with_capacity(512),
             code: Section::default(),

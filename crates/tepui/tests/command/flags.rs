@@ -140,10 +140,10 @@ fn what_is_not_built_says_so() {
     let folder = Folder::with(&[("x.vert", EMPTY), ("x.rgen", EMPTY)]);
     for call in [
         "-x hlsl x.vert",
-        "-V x.vert",
+        "-V -H x.vert",
         "--emit=intel x.vert",
         "--relaxed x.vert",
-        "--reflect=x.json x.vert",
+        "--reflect=x.json --emit=glsl x.vert",
         "-fshader-stage=mesh x.vert",
         "--emit=glsl --target-env=vulkan1.0 -finvert-y x.vert",
         "x.rgen",

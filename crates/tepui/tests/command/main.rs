@@ -3,10 +3,12 @@
 mod dependencies;
 mod files;
 mod flags;
+mod glslang;
 mod linking;
 mod measuring;
 mod messages;
 mod preprocessor;
+mod reflecting;
 mod running;
 mod writing;
 

@@ -101,7 +101,7 @@ fn is_extended(format: ImageFormat) -> bool {
     !(is_float || is_signed || is_unsigned)
 }
 
-fn spirv_format(format: ImageFormat) -> spirv::ImageFormat {
+pub(crate) fn spirv_format(format: ImageFormat) -> spirv::ImageFormat {
     macro_rules! of_the_same_name {
         ($($name:ident)*) => {
             match format {

@@ -9,6 +9,7 @@ mod types;
 
 pub(super) use constants::{ConstantIds, literal_words};
 pub(super) use globals::GlobalIds;
+pub(crate) use images::spirv_format;
 pub(super) use types::TypeIds;
 
 use spirv::Op as Spv;

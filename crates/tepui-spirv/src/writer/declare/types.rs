@@ -48,6 +48,8 @@ pub(in crate::writer) struct TypeIds {
     pointers: FxHashMap<(u32, Id), Id>,
     /// By opcode and operands: types that several IR types share, or that the IR lacks.
     unique: FxHashMap<SmallVec<[u32; 8]>, Id>,
+    /// The default of each specialised constant that is an array's length.
+    pub default_lengths: FxHashMap<Id, u32>,
 }
 
 impl TypeIds {
@@ -57,6 +59,7 @@ impl TypeIds {
             twins: FxHashMap::default(),
             pointers: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             unique: FxHashMap::default(),
+            default_lengths: FxHashMap::default(),
         }
     }
 }
@@ -204,7 +207,11 @@ impl Writer<'_> {
         let element_id = self.stored_type(element, storage);
         let length = match length {
             ArrayLength::Literal(length) => Some(self.index_constant(length)),
-            ArrayLength::Specialised { length, .. } => Some(self.constant(length)),
+            ArrayLength::Specialised { length, default } => {
+                let length = self.constant(length);
+                self.types.default_lengths.insert(length, default);
+                Some(length)
+            }
             ArrayLength::Runtime => None,
             ArrayLength::Implicit => Some(self.index_constant(1)),
         };

@@ -9,7 +9,7 @@ use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
-use crate::{report, run, stats};
+use crate::{glslang, report, run, stats};
 
 type Result<T> = std::result::Result<T, OptionError>;
 
@@ -27,6 +27,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
         Some((command, rest)) if command == "run" => run::parse(rest),
         Some((command, rest)) if command == "stats" => stats::parse(rest),
         Some((command, rest)) if command == "report" => report::parse(rest),
+        _ if glslang::is_selected_by(&arguments) => glslang::parse(arguments),
         _ => parse_compilation(arguments),
     }
 }
@@ -45,7 +46,6 @@ pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
 
 /// Reads a compilation, and does not yet ask whether its inputs and outputs go together.
 pub fn parse_flags(arguments: Vec<OsString>) -> Result<Request> {
-    refuse_other_commands(&arguments)?;
     let mut parser = Parser {
         rest: arguments.into_iter(),
         call: Call::default(),
@@ -152,6 +152,10 @@ impl Parser {
             ("--xfb-varyings", value) => options
                 .xfb_varyings
                 .extend(value.split(',').map(str::to_owned)),
+            ("--reflect", value) => {
+                options.reflect = true;
+                self.call.reflection = Some(value.into());
+            }
             ("--target-spv", value) => options.spirv_version = Some(value.parse()?),
             ("--emit", value) => options.emit = parse_emit(value)?,
             ("--disable-pass", value) => {
@@ -159,6 +163,7 @@ impl Parser {
             }
             ("-std", value) => options.force_version(value)?,
             ("-mfmt", value) => self.call.format = Some(value.parse()?),
+            ("--vn", name) => self.call.array_name = Some(c_identifier(name)?),
             ("-fshader-stage", value) => self.stage = Some(value.parse()?),
             ("--entry-point", value) => options.entry_point = value.to_owned(),
             // glslc heeds it only for HLSL, so a program that is built with it looks for `main`.
@@ -203,8 +208,7 @@ impl Parser {
     fn define(&mut self, definition: &str) -> Result<()> {
         let (name, body) = definition.split_once('=').unwrap_or((definition, ""));
         let bare = name.split('(').next().unwrap_or(name);
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        if !bare.starts_with(|c: char| !c.is_ascii_digit()) || !bare.chars().all(is_word) {
+        if !is_identifier(bare) {
             return Err(invalid(format!("`-D` needs a macro's name, not `{name}`")));
         }
         if name.starts_with("GL_") {
@@ -291,12 +295,26 @@ fn parse_emit(kind: &str) -> Result<Emit> {
     }
 }
 
+fn is_identifier(text: &str) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_word)
+}
+
+fn c_identifier(name: &str) -> Result<String> {
+    match is_identifier(name) {
+        true => Ok(name.to_owned()),
+        false => Err(invalid(format!(
+            "`--vn` needs a C identifier, not `{name}`"
+        ))),
+    }
+}
+
 fn parse_number<T: FromStr>(name: &str, value: &str) -> Result<T> {
     let error = |_| invalid(format!("`{value}` is not a number that `{name}` can take"));
     value.parse().map_err(error)
 }
 
-fn as_text(argument: OsString) -> Result<String> {
+pub fn as_text(argument: OsString) -> Result<String> {
     let error = |argument: OsString| invalid(format!("`{}` is not UTF-8", argument.display()));
     argument.into_string().map_err(error)
 }
@@ -312,25 +330,13 @@ fn unknown_flag(flag: &str) -> OptionError {
             name,
             "-fresource-set-binding" | "-fauto-combined-image-sampler"
         );
-    let is_for_target = matches!(name, "--device" | "--relaxed" | "--reflect");
+    let is_for_target = matches!(name, "--device" | "--relaxed");
     match name {
         _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
-        | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings" => {
-            invalid(format!("`{name}` takes its value after `=`"))
-        }
+        | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings"
+        | "--reflect" | "--vn" => invalid(format!("`{name}` takes its value after `=`")),
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),
-    }
-}
-
-/// With these, the other arguments would mean something else.
-fn refuse_other_commands(arguments: &[OsString]) -> Result<()> {
-    match arguments.iter().find(|&flag| flag == "-V" || flag == "-G") {
-        Some(flag) => {
-            let what = format!("glslangValidator's `{}`", flag.display());
-            Err(OptionError::Unsupported(what))
-        }
-        None => Ok(()),
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use tepui::{Emit, OptionError, Options, Output, Source, Stage, TargetEnv};
 
-use crate::format::Format;
+use crate::format::{self, Format};
 
 /// The name of standard input, and of standard output.
 pub const STANDARD_STREAM: &str = "-";
@@ -54,11 +54,17 @@ pub struct Call {
     pub include_dirs: Vec<PathBuf>,
     /// `-o`
     pub output: Option<PathBuf>,
+    /// `--reflect`
+    pub reflection: Option<PathBuf>,
     /// `-c` or `-S`: each input has an output that is named after it.
     pub separately: bool,
     /// `--link`: the inputs are one program.
     pub link: bool,
+    /// As with glslangValidator, an output is named after its stage, and `-o` is never a folder.
+    pub names_by_stage: bool,
     pub format: Option<Format>,
+    /// `--vn`: the output is a C header that defines this array.
+    pub array_name: Option<String>,
     pub dependencies: Dependencies,
     pub threads: Option<NonZeroUsize>,
     /// `--target-env`, if it is given.
@@ -87,7 +93,10 @@ impl Call {
 
     pub fn bytes_of(&self, output: Output) -> Option<Vec<u8>> {
         match output {
-            Output::Spirv(words) => Some(self.format.unwrap_or_default().bytes(&words)),
+            Output::Spirv(words) => Some(match &self.array_name {
+                Some(name) => format::header(name, &words),
+                None => self.format.unwrap_or_default().bytes(&words),
+            }),
             Output::Text(text) => Some(text.into_bytes()),
             Output::Tgsi(tgsi) => Some(tgsi.text().into()),
             _ => None,
@@ -112,6 +121,7 @@ impl Call {
             _ if self.dependencies.only => None,
             (_, Some(path)) => Some(path.clone()),
             (Emit::Preprocessed, None) => Some(STANDARD_STREAM.into()),
+            _ if self.link && self.names_by_stage => Some(".".into()),
             _ if self.link || input.is_shader_test() => Some(STANDARD_STREAM.into()),
             _ if self.separately => Some(self.named_after(input)),
             (Emit::Spirv, None) => Some("a.spv".into()),
@@ -161,6 +171,7 @@ impl Call {
     fn named_after(&self, input: &Input) -> PathBuf {
         let extension = input.path.extension().and_then(|text| text.to_str());
         let stem = match extension.and_then(Stage::from_extension) {
+            _ if self.names_by_stage => input.stage.map(|stage| stage.extension().as_ref()),
             _ if is_standard_stream(&input.path) => Some("a".as_ref()),
             Some(_) => input.path.file_name(),
             None => input.path.file_stem(),
@@ -182,14 +193,26 @@ impl Call {
             "`--separable` and `--xfb-varyings` need `--link`"
         } else if links && self.options.emit == Emit::Preprocessed {
             "`-E` and `-M` take single shaders, so not `--link` or a `.shader_test`"
-        } else if links && is_binary && self.output.as_deref().is_none_or(is_standard_stream) {
+        } else if links
+            && is_binary
+            && !self.names_by_stage
+            && self.output.as_deref().is_none_or(is_standard_stream)
+        {
             "a linked program needs `-o FOLDER`, which gets a file for each stage"
         } else if several && self.output.is_some() {
             "`-o` takes the output of one input, and there are several"
+        } else if several && self.reflection.is_some() {
+            "`--reflect` takes the interface of one input or program, and there are several"
+        } else if self.options.reflect
+            && matches!(self.options.emit, Emit::Nothing | Emit::Preprocessed)
+        {
+            "`--reflect` describes the SPIR-V, so not with `-fsyntax-only`, `-E` or `-M`"
         } else if several && is_binary && !self.separately {
             "several inputs need `-c`, which compiles each to a file of its own"
         } else if self.format.is_some() && !is_binary {
-            "`-mfmt` only applies to binary SPIR-V, so not with `-S`, `-E` or `-M`"
+            "`-mfmt` only applies to binary SPIR-V, so not with `-S`, `-E`, `-M` or another `--emit`"
+        } else if self.array_name.is_some() && !is_binary {
+            "`--vn` only applies to binary SPIR-V"
         } else if rule.only && rule.also {
             "`-M` and `-MD` exclude each other"
         } else if (has_rule_flag || rule.phony_rules) && !rule.only && !rule.also {
@@ -214,6 +237,7 @@ impl Call {
             let written = [
                 (self.output_of(input), Use::Output(&input.path)),
                 (self.side_car_of(input), Use::Output(&input.path)),
+                (self.reflection.clone(), Use::Reflection),
                 (self.depfile_of(input), Use::Rule(&input.path)),
             ];
             for (path, new) in written {
@@ -236,6 +260,7 @@ impl Call {
 enum Use<'a> {
     Input,
     Output(&'a Path),
+    Reflection,
     Rule(&'a Path),
 }
 
@@ -244,6 +269,7 @@ impl std::fmt::Display for Use<'_> {
         match self {
             Use::Input => write!(formatter, "an input"),
             Use::Output(input) => write!(formatter, "the output of `{}`", input.display()),
+            Use::Reflection => write!(formatter, "the reflection"),
             Use::Rule(input) => write!(formatter, "the Make rule of `{}`", input.display()),
         }
     }

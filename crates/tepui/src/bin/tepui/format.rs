@@ -1,4 +1,4 @@
-//! The forms in which SPIR-V's words are written: `-mfmt`.
+//! The forms in which SPIR-V's words are written: `-mfmt` and `--vn`.
 
 use std::fmt::Write;
 
@@ -40,6 +40,12 @@ impl Format {
             Format::C => format!("{{{}}}\n", list(words)).into_bytes(),
         }
     }
+}
+
+/// A C header that defines an array of this name.
+pub fn header(name: &str, words: &[u32]) -> Vec<u8> {
+    let words = list(words);
+    format!("#pragma once\nconst uint32_t {name}[] = {{\n{words}\n}};\n").into_bytes()
 }
 
 fn list(words: &[u32]) -> String {

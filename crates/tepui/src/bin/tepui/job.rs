@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use tepui::reflect::Reflection;
 use tepui::{Compilation, Compiler, Diagnostic, Severity, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
@@ -40,6 +41,12 @@ impl Outcome {
                 self.errors += 1;
                 self.status = self.status.max(Status::Failure);
             }
+        }
+    }
+
+    pub fn write_reflection(&mut self, call: &Call, reflection: Option<&Reflection>) {
+        if let (Some(path), Some(reflection)) = (&call.reflection, reflection) {
+            self.write(path, Ok(reflection.to_json().into_bytes()));
         }
     }
 
@@ -93,6 +100,7 @@ impl Worker {
         if let (Some(path), Some(json)) = (call.side_car_of(input), compilation.side_car()) {
             outcome.write(&path, Ok(json.into_bytes()));
         }
+        outcome.write_reflection(call, compilation.reflection.as_ref());
         if let Some(bytes) = compilation.output.and_then(|output| call.bytes_of(output))
             && let Some(path) = call.output_of(input)
         {

@@ -79,10 +79,11 @@ fn write_stages(
     outcome: &mut Outcome,
 ) {
     let mut files = Vec::from_iter(side_car);
+    let is_folder = !is_standard_stream(folder) && !(call.names_by_stage && call.output.is_some());
     for (stage, output) in program.stages.into_iter().flatten() {
-        let path = match is_standard_stream(folder) {
-            true => folder.to_owned(),
-            false => folder.join(format!("{}.{}", stage.extension(), call.suffix())),
+        let path = match is_folder {
+            true => folder.join(format!("{}.{}", stage.extension(), call.suffix())),
+            false => folder.to_owned(),
         };
         files.extend(call.bytes_of(output).map(|bytes| (path, bytes)));
     }
@@ -99,7 +100,7 @@ fn write_stages(
         return outcome.fail(Status::WrongCall, message);
     }
     if !files.is_empty()
-        && !is_standard_stream(folder)
+        && is_folder
         && let Err(error) = fs::create_dir_all(folder)
     {
         let message = format!("cannot make the folder `{}`: {error}", folder.display());
@@ -108,4 +109,5 @@ fn write_stages(
     for (path, bytes) in files {
         outcome.write(&path, Ok(bytes));
     }
+    outcome.write_reflection(call, program.reflection.as_ref());
 }

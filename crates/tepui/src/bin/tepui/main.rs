@@ -1,13 +1,14 @@
 //! The `tepui` command.
 //!
-//! `arguments` reads the flags into a `call`. Each input of that is a `job`, which `batch` runs on
-//! some threads and reports in order.
+//! `arguments` reads the flags into a `call`, after `glslang` has translated glslangValidator's.
+//! Each input of that is a `job`, which `batch` runs on some threads and reports in order.
 
 mod arguments;
 mod batch;
 mod call;
 mod depfile;
 mod format;
+mod glslang;
 mod input;
 mod job;
 mod link_job;
