@@ -1,6 +1,8 @@
 //! TGSI as a kind of output.
 
 use tepui_ir::Module;
+use tepui_source::Span;
+use tepui_tgsi::code::Opcode;
 use tepui_tgsi::{Compiled, Interface};
 
 use crate::Output;
@@ -33,9 +35,22 @@ impl Pipeline<'_> {
         // Linking has placed the varyings of a program. Those of a lone stage go in their order.
         tepui_link::assign_locations(std::slice::from_mut(&mut module));
         let compiled = tepui_tgsi::compile(module, &self.options.for_optimiser());
-        compiled
+        let compiled = compiled
             .map_err(|error| self.diagnostics.report(error))
-            .ok()
+            .ok()?;
+        let mut opcodes = compiled
+            .shader
+            .code
+            .instructions
+            .iter()
+            .map(|one| one.opcode);
+        if opcodes
+            .any(|opcode| matches!(opcode, Opcode::VoteAny | Opcode::VoteAll | Opcode::VoteEq))
+        {
+            let message = "the shader votes, and virglrenderer lacks TGSI's `VOTE` instructions";
+            self.diagnostics.warning(Span::NONE, message);
+        }
+        Some(compiled)
     }
 }
 

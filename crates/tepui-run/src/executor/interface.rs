@@ -5,7 +5,7 @@ use std::ops::Range;
 use tepui_ir::layout::location_count;
 use tepui_ir::{
     AddressSpace, Body, Builtin, GlobalId, LayoutId, Module, Op, Qualifier, Qualifiers, Scalar,
-    Type, TypeData,
+    Stage, Type, TypeData,
 };
 
 use super::Sizes;
@@ -164,6 +164,10 @@ fn add_leaves(module: &Module, whole: Leaf, variables: &mut Variables) {
     let types = &module.types;
     let locations = |ty: Type| match module.global(whole.global).space {
         AddressSpace::Uniform => types.contents(ty).leaves,
+        // Even a `dvec4` attribute has one location.
+        AddressSpace::Input if module.stage == Stage::Vertex => {
+            types.contents(ty).leaves * types.innermost(ty).columns() as u32
+        }
         _ => location_count(types, ty),
     };
     let after = |part: &Leaf| part.location?.checked_add(locations(part.ty));

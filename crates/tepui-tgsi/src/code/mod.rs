@@ -46,6 +46,15 @@ impl Code {
         Register::new(File::Temporary, self.temporaries - 1)
     }
 
+    /// The first register of a new array.
+    pub fn new_array(&mut self, length: u32) -> Register {
+        self.arrays.push(length);
+        Register {
+            array: self.arrays.len() as u32,
+            ..Register::new(File::Temporary, 0)
+        }
+    }
+
     /// A source whose swizzle gives these words.
     pub fn immediate(&mut self, words: [u32; 4]) -> Source {
         self.immediates.push(words);

@@ -15,6 +15,8 @@ use crate::{too_many, unsupported};
 /// What virglrenderer has room for.
 const MAX_ATTRIBUTES: u32 = 32;
 const MAX_SEMANTIC_INDEX: u32 = 64;
+/// From here on, a tessellation control shader's outputs are copies of its built-ins.
+const FIRST_MIRROR: u32 = MAX_SEMANTIC_INDEX - 4;
 
 /// Where a scalar or vector of an input or output lies.
 #[derive(Clone, Copy)]
@@ -94,8 +96,12 @@ impl Layout<'_> {
                 .location
                 .ok_or_else(missing)?
                 .saturating_add(walk.skipped);
-            if index >= MAX_SEMANTIC_INDEX {
-                return Err(too_many(global.span, "locations", MAX_SEMANTIC_INDEX));
+            let limit = match module.stage {
+                Stage::TessControl => FIRST_MIRROR,
+                _ => MAX_SEMANTIC_INDEX,
+            };
+            if index >= limit {
+                return Err(too_many(global.span, "locations", limit));
             }
             // The second source of a blend counts as the next colour.
             let second = global.qualifiers.get(LayoutId::Index).unwrap_or(0);
@@ -262,6 +268,23 @@ impl Layout<'_> {
 }
 
 impl Port {
+    /// The generic output that holds a copy of a built-in of `gl_out`. virglrenderer cannot read
+    /// the built-in itself.
+    pub fn mirror(&self) -> Option<Port> {
+        let offset = match self.semantic? {
+            _ if self.file != File::Output || !self.is_per_vertex => return None,
+            Semantic::Position => 0,
+            Semantic::PointSize => 1,
+            Semantic::ClipDistance => 2,
+            _ => return None,
+        };
+        Some(Port {
+            semantic: Some(Semantic::Generic),
+            first_channel: 4 * (FIRST_MIRROR + offset) + self.first_channel,
+            ..*self
+        })
+    }
+
     /// What its declaration says after the semantic.
     fn words(&self, stage: Stage, semantic: Semantic) -> Vec<String> {
         let has = |flag| self.flags.contains(flag);

@@ -1,18 +1,16 @@
 //! The `CONST` registers: loose uniforms, and tables of constants that the code indexes.
 //!
-//! virglrenderer cannot index immediates, so a table is a uniform with an initial value.
+//! virglrenderer cannot index immediates, so a table is a uniform with an initial value, unless it
+//! is long.
 
 use serde_json::{Value, json};
-use tepui_ir::layout::{self, Packing};
+use tepui_ir::layout;
 use tepui_ir::{AddressSpace, Const, ConstData, GlobalId, Module, Scalar, Type, TypeData, Types};
 use tepui_source::Diagnostic;
 
 use super::{Layout, take};
 use crate::code::MAX_REGISTERS;
 use crate::too_many;
-
-/// A table of more scalars than this has four to a register, which makes it slower to read.
-const MAX_SPREAD_TABLE: u32 = 1024;
 
 /// How many registers a value takes when each element, member and column starts one.
 pub fn register_count(types: &Types, ty: Type) -> u64 {
@@ -32,14 +30,22 @@ pub fn register_count(types: &Types, ty: Type) -> u64 {
     }
 }
 
-/// The layout of a table: none where it is that of a uniform.
-pub fn table_layout(types: &Types, ty: Type) -> layout::Layout {
-    let is_tight = types.innermost(ty).is_scalar() && types.contents(ty).leaves > MAX_SPREAD_TABLE;
-    layout::Layout::new(if is_tight {
-        Packing::Std430
-    } else {
-        Packing::None
-    })
+/// The words of a constant table: side by side, or with each vector padded to whole registers.
+pub fn table_words(module: &Module, table: Option<Const>, is_padded: bool) -> Vec<u32> {
+    let mut words = Vec::new();
+    for_each_vector(module, table, &mut |scalar, components| {
+        for &bits in components {
+            match scalar {
+                Scalar::F64 => words.extend([bits as u32, (bits >> 32) as u32]),
+                Scalar::Bool => words.push((bits as u32).wrapping_neg()),
+                _ => words.push(bits as u32),
+            }
+        }
+        if is_padded {
+            words.resize(words.len().next_multiple_of(4), 0);
+        }
+    });
+    words
 }
 
 impl Layout<'_> {
@@ -49,18 +55,12 @@ impl Layout<'_> {
             return Ok(first);
         }
         let (module, global) = (self.module, self.module.global(id));
-        let is_table = global.space == AddressSpace::Private;
-        let tight = table_layout(&module.types, global.ty);
-        let is_tight = is_table && tight.packing != Packing::None;
-        let count = match is_tight {
-            true => tight.extent(&module.types, global.ty).size.div_ceil(16),
-            false => register_count(&module.types, global.ty),
-        };
+        let count = register_count(&module.types, global.ty);
         let first = take(&mut self.used.constants, count, MAX_REGISTERS);
         let first = first.ok_or_else(|| too_many(global.span, "constants", MAX_REGISTERS))?;
         self.homes[id.index()] = Some(first);
-        if is_table {
-            self.list_table(global.initialiser, first, count, is_tight);
+        if global.space == AddressSpace::Private {
+            self.list_table(global.initialiser, first, count);
         } else {
             let name = module.names.text(global.name);
             let mut subroutines = self.subroutines.uniforms.iter();
@@ -71,20 +71,8 @@ impl Layout<'_> {
         Ok(first)
     }
 
-    fn list_table(&mut self, value: Option<Const>, first: u32, count: u64, is_tight: bool) {
-        let mut words: Vec<u32> = Vec::new();
-        for_each_vector(self.module, value, &mut |scalar, components| {
-            for &bits in components {
-                match scalar {
-                    Scalar::F64 => words.extend([bits as u32, (bits >> 32) as u32]),
-                    Scalar::Bool => words.push((bits as u32).wrapping_neg()),
-                    _ => words.push(bits as u32),
-                }
-            }
-            if !is_tight {
-                words.resize(words.len().next_multiple_of(4), 0);
-            }
-        });
+    fn list_table(&mut self, value: Option<Const>, first: u32, count: u64) {
+        let mut words = table_words(self.module, value, true);
         words.resize(4 * count as usize, 0);
         let entry = json!({"index": first, "type": "uvec4", "length": count, "initial": words});
         self.interface

@@ -62,7 +62,11 @@ impl Selector<'_, '_> {
                 }
             }
         };
-        let lanes = self.constant_lanes(Some(outer), &place, ty);
+        let file = Register {
+            outer: Some(outer),
+            ..Register::new(File::Constant, 0)
+        };
+        let lanes = self.constant_lanes(file, &place, ty);
         Ok(self.normalised(lanes, ty))
     }
 

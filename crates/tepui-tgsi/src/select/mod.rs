@@ -6,6 +6,7 @@
 
 mod alu;
 mod buffers;
+mod constants;
 mod control;
 mod doubles;
 mod intrinsics;
@@ -44,10 +45,12 @@ pub fn select<'m>(module: &'m Module, layout: &mut Layout<'m>) -> Selected<Code>
         variables: FxHashMap::default(),
         member_offsets: FxHashMap::default(),
         indexed: variables::indexed_variables(body),
+        reads_gl_out: ports::reads_gl_out(module, body),
         span: Span::NONE,
         is_precise: false,
     };
     selector.survey()?;
+    selector.fill_long_tables()?;
     selector.region(Body::ROOT, None)?;
     selector.statement(Opcode::End, &[]);
     Ok(selector.code)
@@ -71,6 +74,7 @@ struct Selector<'a, 'm> {
     member_offsets: FxHashMap<Type, Vec<u64>>,
     /// The variables that have an index that is not constant.
     indexed: rustc_hash::FxHashSet<Value>,
+    reads_gl_out: bool,
     /// Of the instruction that is being selected.
     span: Span,
     is_precise: bool,

@@ -224,6 +224,7 @@ impl Selector<'_, '_> {
         let source = match lane {
             Lane::Read(source)
                 if source.register.outer.is_none()
+                    && source.register.array == 0
                     && source.register.index.address.is_none()
                     && !source.has_modifier() =>
             {

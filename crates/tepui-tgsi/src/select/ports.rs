@@ -1,6 +1,8 @@
 //! Reads inputs and system values, and writes outputs.
 
-use tepui_ir::{Builtin, ComponentMask, GlobalId, Stage, Type, Value};
+use tepui_ir::{
+    AddressSpace, Body, Builtin, ComponentMask, GlobalId, Module, Op, Stage, Type, Value,
+};
 
 use super::alu::ZERO;
 use super::lanes::{Lane, Lanes, lanes_of};
@@ -10,6 +12,24 @@ use super::{Selected, Selector, word_count};
 use crate::code::{ALL_CHANNELS, File, Index, Opcode, Operands, Register, Semantic, Source};
 use crate::layout::{Layout, Port};
 use crate::unsupported;
+
+/// Whether the code loads from `gl_out`, the one block of built-in outputs.
+pub(super) fn reads_gl_out(module: &Module, body: &Body) -> bool {
+    let is_gl_out = |id: GlobalId| {
+        let global = module.global(id);
+        let block = module.types.as_struct(module.types.innermost(global.ty));
+        global.space == AddressSpace::Output
+            && block.is_some_and(|block| block.members.iter().any(|m| m.builtin.is_some()))
+    };
+    let mut is_read = false;
+    body.walk(Body::ROOT, &mut |_, inst| {
+        if inst.op == Op::Load {
+            let (root, _) = body.path(body.operands(inst)[0]);
+            is_read |= root.as_global().is_some_and(is_gl_out);
+        }
+    });
+    is_read
+}
 
 impl Selector<'_, '_> {
     /// A part of an input or output, and its vertex.
@@ -76,16 +96,7 @@ impl Selector<'_, '_> {
             _ => {}
         }
         let (port, vertex) = self.port(id, indices)?;
-        let is_written = port.file == File::Output;
-        if is_written
-            && matches!(
-                port.semantic,
-                Some(Semantic::Position | Semantic::PointSize)
-            )
-        {
-            // virglrenderer drops such an operand, and the host then refuses the shader.
-            return Err(unsupported(self.span, "reading a built-in of `gl_out`"));
-        }
+        let port = port.mirror().unwrap_or(port);
         Ok(self.read_port(&port, vertex, word_count(ty)))
     }
 
@@ -143,9 +154,17 @@ impl Selector<'_, '_> {
         ty: Type,
         lanes: &[Lane],
     ) -> Selected {
-        use Semantic::*;
         let (port, vertex) = self.port(id, indices)?;
         self.layout.name_output(id)?;
+        self.write_port(&port, vertex, ty, lanes);
+        if let Some(mirror) = port.mirror().filter(|_| self.reads_gl_out) {
+            self.write_port(&mirror, vertex, ty, lanes);
+        }
+        Ok(())
+    }
+
+    fn write_port(&mut self, port: &Port, vertex: Option<Index>, ty: Type, lanes: &[Lane]) {
+        use Semantic::*;
         let opcode = match port.semantic {
             Some(Position) if self.module.stage == Stage::Fragment => Opcode::Transfer,
             Some(Colour) if !ty.is_float() => Opcode::Transfer,
@@ -160,7 +179,7 @@ impl Selector<'_, '_> {
                 continue;
             }
             let (register, _) =
-                self.port_register(&port, vertex, (4 * position).saturating_sub(first_channel));
+                self.port_register(port, vertex, (4 * position).saturating_sub(first_channel));
             if port.semantic == Some(ClipVertex) {
                 let whole = self.operand(lanes, Operands::Floats);
                 self.push(opcode, Some(register.masked(ALL_CHANNELS)), &[whole]);
@@ -168,7 +187,6 @@ impl Selector<'_, '_> {
                 self.write(opcode, register, lanes);
             }
         }
-        Ok(())
     }
 
     /// `interpolateAt`, which works on a whole register.

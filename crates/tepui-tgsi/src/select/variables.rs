@@ -1,4 +1,4 @@
-//! Loads and stores, and the variables that live in `TEMP` and `CONST` registers.
+//! Loads and stores, and the variables that live in temporaries.
 
 use rustc_hash::FxHashSet;
 use tepui_ir::layout::Layout;
@@ -6,10 +6,10 @@ use tepui_ir::{AddressSpace, Body, Inst, Op, Qualifier, Type, Value};
 
 use super::alu::ZERO;
 use super::lanes::{Lane, Lanes};
-use super::pointers::{Offset, Place, REGISTER_BYTES};
+use super::pointers::REGISTER_BYTES;
 use super::{Selected, Selector, word_count, words_each};
-use crate::code::{ALL_CHANNELS, File, Index, MAX_REGISTERS, Opcode, Register};
-use crate::layout::{register_count, table_layout};
+use crate::code::{ALL_CHANNELS, MAX_REGISTERS, Opcode, Register};
+use crate::layout::register_count;
 use crate::{too_many, unsupported};
 
 /// A larger variable is an array even if all its indices are constant, and so costs one lifetime.
@@ -40,24 +40,19 @@ impl Selector<'_, '_> {
     pub(super) fn load(&mut self, pointer: Value, ty: Type) -> Selected<Lanes> {
         use AddressSpace::*;
         let (root, indices) = self.body.path(pointer);
-        let whole = self.ty(root).pointee();
         let Some((id, global)) = root.as_global().map(|id| (id, self.module.global(id))) else {
             return self.load_temporary(pointer, ty);
         };
-        let layout = match global.space {
-            Input | Output => return self.load_port(id, indices, ty),
-            StorageBlock | Workgroup => return self.load_memory(pointer, ty),
-            UniformBlock => return self.load_uniform_block(pointer, ty),
-            Uniform => Layout::NONE,
-            Private if global.qualifiers.flags.contains(Qualifier::READONLY) => {
-                table_layout(&self.module.types, whole)
+        match global.space {
+            Input | Output => self.load_port(id, indices, ty),
+            StorageBlock | Workgroup => self.load_memory(pointer, ty),
+            UniformBlock => self.load_uniform_block(pointer, ty),
+            PushConstant => Err(unsupported(global.span, "a push constant")),
+            Private | Function if !global.qualifiers.flags.contains(Qualifier::READONLY) => {
+                self.load_temporary(pointer, ty)
             }
-            Private | Function => return self.load_temporary(pointer, ty),
-            PushConstant => return Err(unsupported(global.span, "a push constant")),
-        };
-        let start = self.layout.constants(id)? * REGISTER_BYTES;
-        let place = self.place(whole, layout, indices, start);
-        Ok(self.constant_lanes(None, &place, ty))
+            _ => self.load_constant(id, indices, ty),
+        }
     }
 
     pub(super) fn store(&mut self, inst: &Inst) -> Selected {
@@ -99,12 +94,7 @@ impl Selector<'_, '_> {
         }
         let mut registers = Vec::new();
         if self.indexed.contains(&root) || count > MAX_SEPARATE_REGISTERS {
-            self.code.arrays.push(count as u32);
-            let array = self.code.arrays.len() as u32;
-            registers.push(Register {
-                array,
-                ..Register::new(File::Temporary, 0)
-            });
+            registers.push(self.code.new_array(count as u32));
         } else {
             registers.extend((0..count.max(1)).map(|_| self.temporary(4)));
         }
@@ -147,45 +137,6 @@ impl Selector<'_, '_> {
         let copy = self.fresh_lanes(held.len());
         self.copy_lanes(&copy, &held);
         Ok(copy)
-    }
-
-    /// The words at a place in the loose uniforms or in a uniform block.
-    pub(super) fn constant_lanes(
-        &mut self,
-        outer: Option<Index>,
-        place: &Place,
-        ty: Type,
-    ) -> Lanes {
-        let lane = |bytes| {
-            let offset = place.offset.plus(bytes);
-            let Some(registers) = offset.in_registers() else {
-                return self.scattered_constant(outer, &offset);
-            };
-            let register = Register {
-                outer,
-                ..Register::new(File::Constant, self.index(&registers))
-            };
-            Lane::of(register, (offset.constant % REGISTER_BYTES / 4) as usize)
-        };
-        place.word_offsets(ty).map(lane).collect()
-    }
-
-    /// A word whose channel is not known either.
-    fn scattered_constant(&mut self, outer: Option<Index>, offset: &Offset) -> Lane {
-        let bytes = self.offset_lane(offset);
-        let number = self.scalar(Opcode::Ushr, [bytes, Lane::Bits(REGISTER_BYTES.ilog2())]);
-        let index = Index {
-            address: Some(self.address(number)),
-            offset: 0,
-        };
-        let register = Register {
-            outer,
-            ..Register::new(File::Constant, index)
-        };
-        let [x, y, z, w] = [0, 1, 2, 3].map(|channel| Lane::of(register, channel));
-        let bits = self.lanewise(Opcode::And, &[&[bytes; 2], &[Lane::Bits(8), Lane::Bits(4)]]);
-        let half = self.lanewise(Opcode::Ucmp, &[&[bits[0]; 2], &[z, w], &[x, y]]);
-        self.scalar(Opcode::Ucmp, [bits[1], half[1], half[0]])
     }
 
     /// In a buffer, any word but zero is true.

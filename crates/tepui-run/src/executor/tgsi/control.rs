@@ -106,11 +106,9 @@ impl Machine<'_, '_> {
         } else {
             2
         };
-        let is_fine = matches!(instruction.opcode, Opcode::DdxFine | Opcode::DdyFine);
+        // `DDX` and `DDY` may be as fine as the others, and here they are.
         self.compute(instruction, |machine, lane| {
-            // `DDX` and `DDY` also stand for the coarse derivatives, which a quad shares.
-            let shared = machine.neighbours(lane & !3, axis).filter(|_| !is_fine);
-            let Some(pair) = shared.or(machine.neighbours(lane, axis)) else {
+            let Some(pair) = machine.neighbours(lane, axis) else {
                 return [super::POISON; 4];
             };
             let [low, high] = pair.map(|at| {

@@ -1,6 +1,7 @@
 //! Connects the pipeline's inputs and outputs to registers, by the semantics that the text declares.
 
 use serde_json::Value;
+use tepui_ir::layout::location_count;
 use tepui_ir::{Builtin, LayoutId, Module, Scalar, Stage};
 use tepui_tgsi::Shader;
 use tepui_tgsi::code::{File, Semantic};
@@ -142,8 +143,9 @@ impl Ports {
         let attribute = |leaf: &Leaf| {
             let global = module.global(leaf.global);
             let first = side_car["attributes"][module.names.text(global.name)].as_u64()?;
-            let skipped = leaf.location.zip(global.qualifiers.get(LayoutId::Location));
-            let register = first as u32 + skipped.map_or(0, |(own, first)| own - first);
+            let element =
+                (leaf.word - interface.first_words[leaf.global.index()]) / leaf.words().len();
+            let register = first as u32 + element as u32 * location_count(&module.types, leaf.ty);
             Some((4 * register + leaf.component) as usize)
         };
         let connect = |variables: &Variables, is_input: bool| {
