@@ -168,8 +168,8 @@ fn float_suffix(suffix: &str) -> Result<FloatSuffix, NumberError> {
     match suffix {
         "" => Ok(FloatSuffix::None),
         "f" | "F" => Ok(FloatSuffix::Single),
-        "lf" | "LF" => Ok(FloatSuffix::Double),
-        "hf" | "HF" => Ok(FloatSuffix::Half),
+        "lf" | "LF" | "Lf" | "lF" => Ok(FloatSuffix::Double),
+        "hf" | "HF" | "Hf" | "hF" => Ok(FloatSuffix::Half),
         _ => Err(NumberError::UnknownSuffix),
     }
 }

@@ -25,8 +25,8 @@ pub fn write(
     options: &Options,
     sources: &SourceMap,
 ) -> Result<Vec<u32>, Diagnostic> {
-    lower::lower(&mut module, options)?;
-    writer::write(&module, options, sources, None)
+    let only_stored = lower::lower(&mut module, options)?;
+    writer::write(&module, options, sources, None, &only_stored)
 }
 
 /// The same words, and their interface. That has its names even if the words are stripped.
@@ -35,8 +35,14 @@ pub fn write_and_reflect(
     options: &Options,
     sources: &SourceMap,
 ) -> Result<(Vec<u32>, Reflection), Diagnostic> {
-    lower::lower(&mut module, options)?;
+    let only_stored = lower::lower(&mut module, options)?;
     let mut reflection = Reflection::default();
-    let words = writer::write(&module, options, sources, Some(&mut reflection))?;
+    let words = writer::write(
+        &module,
+        options,
+        sources,
+        Some(&mut reflection),
+        &only_stored,
+    )?;
     Ok((words, reflection))
 }

@@ -1,6 +1,6 @@
 //! Finds the rows of a name in a table, through a hash table that the Rust compiler fills.
 
-const SLOTS: usize = 512;
+const SLOTS: usize = 2048;
 
 /// The neighbouring rows of a table that share a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

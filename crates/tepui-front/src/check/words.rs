@@ -2,8 +2,8 @@
 
 use tepui_ir::{Dimension, Image, Opaque, Precision, Qualifier, Scalar, Type};
 
-use crate::language::Availability;
 use crate::language::Extension::*;
+use crate::language::{Availability, sized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -219,6 +219,7 @@ fn numeric_type(text: &str) -> Option<Row> {
         b"i" => Some(Scalar::I32),
         b"u" => Some(Scalar::U32),
         b"b" => Some(Scalar::Bool),
+        [b'i' | b'u' | b'f', ..] => Scalar::from_name(&text[..prefix.len()]),
         _ => None,
     };
     let mut available = ALWAYS;
@@ -229,6 +230,7 @@ fn numeric_type(text: &str) -> Option<Row> {
         b"int" => Type::I32,
         b"uint" => Type::U32,
         b"bool" => Type::BOOL,
+        [.., b'_', b't'] => Type::scalar(sized::scalar_named(text)?),
         [prefix @ .., b'v', b'e', b'c', width @ b'2'..=b'4'] => {
             Type::vector(scalar_of(prefix)?, size(*width))
         }
@@ -251,6 +253,9 @@ fn numeric_type(text: &str) -> Option<Row> {
     };
     let (available, reserved) = match ty.component() {
         _ if ty.is_matrix() && !ty.is_float() => return None,
+        Some(scalar) if text.ends_with("_t") || text.as_bytes()[1].is_ascii_digit() => {
+            (sized::spelling(scalar), NEVER)
+        }
         Some(Scalar::F64) if ty.is_matrix() => (DOUBLES, NEVER),
         Some(Scalar::F64) => (DOUBLES, ALWAYS),
         Some(Scalar::U32) => (MODERN, NEVER),

@@ -55,8 +55,12 @@ const fn since(desktop: u16, es: u16) -> Availability {
     Availability::since(desktop, es)
 }
 
+/// Where glslc offers the extensions that came with Vulkan.
+const MODERN: Availability = since(140, 310);
 // Drivers offer an ARB extension in every desktop version, whichever it was written against.
 extensions! {
+    AmdGpuShaderHalfFloat "GL_AMD_gpu_shader_half_float" desktop(400),
+    AmdGpuShaderInt16 "GL_AMD_gpu_shader_int16" desktop(400),
     AndroidExtensionPackEs31a "GL_ANDROID_extension_pack_es31a" es(310) => [
         KhrBlendEquationAdvanced,
         OesSampleVariables,
@@ -87,6 +91,7 @@ extensions! {
     ArbFragmentLayerViewport "GL_ARB_fragment_layer_viewport" desktop(110),
     ArbGpuShader5 "GL_ARB_gpu_shader5" desktop(110),
     ArbGpuShaderFp64 "GL_ARB_gpu_shader_fp64" desktop(110),
+    ArbGpuShaderInt64 "GL_ARB_gpu_shader_int64" desktop(110),
     ArbSampleShading "GL_ARB_sample_shading" desktop(110),
     ArbSeparateShaderObjects "GL_ARB_separate_shader_objects" desktop(110),
     ArbShaderAtomicCounterOps "GL_ARB_shader_atomic_counter_ops" desktop(110),
@@ -120,6 +125,21 @@ extensions! {
     ExtGpuShader5 "GL_EXT_gpu_shader5" es(310),
     ExtPrimitiveBoundingBox "GL_EXT_primitive_bounding_box" es(310).opengl_only(),
     ExtSeparateShaderObjects "GL_EXT_separate_shader_objects" es(100),
+    ExtShader16bitStorage "GL_EXT_shader_16bit_storage" MODERN,
+    ExtShader8bitStorage "GL_EXT_shader_8bit_storage" MODERN,
+    ExtShaderExplicitArithmeticTypes "GL_EXT_shader_explicit_arithmetic_types" MODERN => [
+        ExtShaderExplicitArithmeticTypesFloat16, ExtShaderExplicitArithmeticTypesFloat32,
+        ExtShaderExplicitArithmeticTypesFloat64, ExtShaderExplicitArithmeticTypesInt16,
+        ExtShaderExplicitArithmeticTypesInt32, ExtShaderExplicitArithmeticTypesInt64,
+        ExtShaderExplicitArithmeticTypesInt8,
+    ],
+    ExtShaderExplicitArithmeticTypesFloat16 "GL_EXT_shader_explicit_arithmetic_types_float16" MODERN,
+    ExtShaderExplicitArithmeticTypesFloat32 "GL_EXT_shader_explicit_arithmetic_types_float32" MODERN,
+    ExtShaderExplicitArithmeticTypesFloat64 "GL_EXT_shader_explicit_arithmetic_types_float64" MODERN,
+    ExtShaderExplicitArithmeticTypesInt16 "GL_EXT_shader_explicit_arithmetic_types_int16" MODERN,
+    ExtShaderExplicitArithmeticTypesInt32 "GL_EXT_shader_explicit_arithmetic_types_int32" MODERN,
+    ExtShaderExplicitArithmeticTypesInt64 "GL_EXT_shader_explicit_arithmetic_types_int64" MODERN,
+    ExtShaderExplicitArithmeticTypesInt8 "GL_EXT_shader_explicit_arithmetic_types_int8" MODERN,
     ExtShaderIntegerMix "GL_EXT_shader_integer_mix" since(130, 300),
     ExtShaderIoBlocks "GL_EXT_shader_io_blocks" es(310),
     ExtShaderTextureLod "GL_EXT_shader_texture_lod" es(100),

@@ -5,6 +5,7 @@
 
 mod availability;
 mod extension;
+pub mod sized;
 
 pub use availability::{Availability, Stages};
 pub use extension::{Extension, ExtensionSet};

@@ -50,6 +50,21 @@ impl Scalar {
         }
     }
 
+    /// The type of this width that is of `kind`, if there is one.
+    pub fn with_kind(self, kind: ScalarKind) -> Option<Scalar> {
+        Scalar::of(kind, self.bits())
+    }
+
+    pub fn of(kind: ScalarKind, bits: u32) -> Option<Scalar> {
+        let mut all = Scalar::ALL.iter().copied();
+        all.find(|scalar| scalar.kind() == kind && scalar.bits() == bits)
+    }
+
+    /// The 32-bit type of the same kind. A boolean stays as it is.
+    pub fn as_word(self) -> Scalar {
+        Scalar::of(self.kind(), 32).unwrap_or(self)
+    }
+
     /// The size in a buffer, where a boolean is a 32-bit integer.
     pub const fn bytes(self) -> u32 {
         match self {
@@ -67,7 +82,7 @@ impl Scalar {
     pub fn encode(self, number: f64) -> u64 {
         match self {
             Scalar::Bool => u64::from(number != 0.0),
-            Scalar::F16 => half::f16::from_f64(number).to_bits().into(),
+            Scalar::F16 => half::f16::from_f64_const(number).to_bits().into(),
             Scalar::F32 => (number as f32).to_bits().into(),
             Scalar::F64 => number.to_bits(),
             _ => number as i128 as u64 & self.mask(),

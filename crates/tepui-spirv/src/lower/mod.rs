@@ -21,7 +21,8 @@ const EXIT_RULES: ExitRules = ExitRules {
     continue_crosses_block: true,
 };
 
-pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
+/// Gives the 8- and 16-bit types that need a capability to be stored, and none to be computed with.
+pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<Vec<Scalar>, Diagnostic> {
     if options.auto_map_locations {
         locations::assign(module);
     }
@@ -37,7 +38,18 @@ pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<(), Diagno
     split_aggregate_accesses(module, |module, pointer| {
         needs_copy_by_parts(module, pointer, options.version)
     });
-    Ok(())
+    Ok(narrow_types(module))
+}
+
+fn narrow_types(module: &mut Module) -> Vec<Scalar> {
+    let brings_them = |&name| {
+        let name = module.names.text(name);
+        name.contains("bit_storage") || name.contains("explicit_arithmetic_types")
+    };
+    match module.extensions.iter().any(brings_them) {
+        true => tepui_opt::lower::widen_stored_numbers(module),
+        false => Vec::new(),
+    }
 }
 
 /// Whether no function type fits every call. A storage image's format is part of its SPIR-V

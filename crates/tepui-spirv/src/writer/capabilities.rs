@@ -22,6 +22,19 @@ fn extension(capability: Capability, version: Version) -> Option<&'static str> {
         DrawParameters if version < Version::V1_3 => Some("SPV_KHR_shader_draw_parameters"),
         RuntimeDescriptorArray if version < Version::V1_5 => Some("SPV_EXT_descriptor_indexing"),
         ShaderViewportIndexLayerEXT => Some("SPV_EXT_shader_viewport_index_layer"),
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8
+            if version < Version::V1_5 =>
+        {
+            Some("SPV_KHR_8bit_storage")
+        }
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16
+            if version < Version::V1_3 =>
+        {
+            Some("SPV_KHR_16bit_storage")
+        }
         AtomicStorageOps => Some("SPV_KHR_shader_atomic_counter_ops"),
         SubgroupVoteKHR => Some("SPV_KHR_subgroup_vote"),
         _ => None,

@@ -12,7 +12,7 @@ mod reflection;
 mod section;
 
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv};
-use tepui_ir::{Body, Module};
+use tepui_ir::{Body, Module, Scalar};
 use tepui_source::{Diagnostic, SourceMap, Span};
 
 use crate::Options;
@@ -41,6 +41,8 @@ struct Writer<'a> {
     error: Option<Diagnostic>,
 
     capabilities: Vec<Capability>,
+    /// The narrow types with which the code does not compute.
+    only_stored: &'a [Scalar],
     /// The import of `GLSL.std.450`.
     glsl_set: Id,
     /// The entry point and its execution modes.
@@ -67,6 +69,7 @@ pub(crate) fn write(
     options: &Options,
     sources: &SourceMap,
     reflection: Option<&mut Reflection>,
+    only_stored: &[Scalar],
 ) -> Result<Vec<u32>, Diagnostic> {
     let Some(main) = module.entry else {
         return Err(Diagnostic::error(Span::NONE, "there is no `main`"));
@@ -74,6 +77,7 @@ pub(crate) fn write(
     let no_code = Body::default();
     let mut writer = Writer::new(module, options, sources, &no_code);
     writer.collects_names |= reflection.is_some();
+    writer.only_stored = only_stored;
     let main = writer.function_id(main);
     writer.describe_source();
     writer.declare_specialisation_constants();
@@ -86,6 +90,7 @@ pub(crate) fn write(
     if options.strip {
         writer.names = Section::default();
     }
+    writer.require_for_narrow_types();
     writer.finish()
 }
 
@@ -103,6 +108,7 @@ impl<'a> Writer<'a> {
             next_id: 1,
             error: None,
             capabilities: vec![capabilities::of_stage(module.stage)],
+            only_stored: &[],
             glsl_set: NO_ID,
             entry_point: Section::with_capacity(64),
             source_text: Section::default(),

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use tepui_ir::{Direction, Opaque, Scalar, Type, Types};
+use tepui_ir::{Direction, Opaque, Scalar, ScalarKind, Type, Types};
 
 use super::lower::Operation;
 use super::{Call, Constraint, Overload, Parameter, Query, ResultPrecision, Visitor};
-use crate::language::Availability;
+use crate::language::{Availability, sized};
 
 /// A scalar type of a family, and where the family has it.
 pub(super) type Class = (Scalar, &'static Availability);
@@ -47,6 +47,8 @@ pub(super) enum Slot {
     S,
     /// Its shape, of another scalar.
     Like(Scalar),
+    /// Its shape, of the signed integer of its width.
+    Signed,
     Column,
     Row,
     Transposed,
@@ -62,6 +64,12 @@ impl Slot {
             Slot::T => generic,
             Slot::S => generic.with_width(1),
             Slot::Like(scalar) => generic.with_component(scalar),
+            Slot::Signed => {
+                let signed = generic
+                    .component()
+                    .and_then(|s| s.with_kind(ScalarKind::Signed));
+                signed.map_or(generic, |signed| generic.with_component(signed))
+            }
             Slot::Column => generic.column(),
             Slot::Row => generic.with_width(generic.columns()),
             Slot::Transposed => match generic.component() {
@@ -143,17 +151,23 @@ impl Generic {
         if !self.shapes.has(shape) {
             return ControlFlow::Continue(());
         }
-        self.classes.iter().try_for_each(|&(scalar, availability)| {
-            let generic = Type::matrix(scalar, shape.0, shape.1);
-            let result = self.result.parameter(generic, types).ty;
-            let slots = self.parameters.iter();
-            visitor(Overload {
-                parameters: slots.map(|slot| slot.parameter(generic, types)).collect(),
-                result,
-                precision: self.precision,
-                availability: query.narrowed(availability),
-                call: Call::new(self.operation, result),
+        let is_offered = |&&(scalar, availability): &&Class| {
+            sized::arithmetic(scalar).is_none() || query.language.allows(availability)
+        };
+        self.classes
+            .iter()
+            .filter(is_offered)
+            .try_for_each(|&(scalar, availability)| {
+                let generic = Type::matrix(scalar, shape.0, shape.1);
+                let result = self.result.parameter(generic, types).ty;
+                let slots = self.parameters.iter();
+                visitor(Overload {
+                    parameters: slots.map(|slot| slot.parameter(generic, types)).collect(),
+                    result,
+                    precision: self.precision,
+                    availability: query.narrowed(availability),
+                    call: Call::new(self.operation, result),
+                })
             })
-        })
     }
 }

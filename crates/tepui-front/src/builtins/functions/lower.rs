@@ -10,6 +10,8 @@ use tepui_ir::{
 pub(super) enum Operation {
     /// A component-wise op takes a scalar for a vector, and a matrix a column at a time.
     Alu(Alu),
+    /// A bit function of integers that are not 32 bits wide.
+    SizedBits(Alu),
     /// With its two arguments swapped.
     Swapped(Alu),
     /// `mix` by a boolean.
@@ -50,7 +52,10 @@ impl Call {
     /// Whether this is a constant expression where all arguments are. It then folds to a constant.
     pub fn is_constant_expression(self) -> bool {
         use Operation::*;
-        matches!(self.operation, Alu(_) | Swapped(_) | Choose | Derivative(_))
+        matches!(
+            self.operation,
+            Alu(_) | SizedBits(_) | Swapped(_) | Choose | Derivative(_)
+        )
     }
 
     /// The built-in variables whose values the caller adds after the written arguments.
@@ -73,6 +78,7 @@ impl Call {
         let ty = self.result;
         match (self.operation, arguments) {
             (Operation::Alu(alu), _) => lower_alu(b, alu, ty, arguments),
+            (Operation::SizedBits(alu), _) => super::bits::lower(b, alu, ty, arguments),
             (Operation::Swapped(alu), &[x, y]) => b.alu(alu, ty, &[y, x]),
             (Operation::Choose, &[x, y, condition]) => b.alu(Alu::Select, ty, &[condition, y, x]),
             (Operation::Split(first, second), &[x, out]) => {
@@ -98,6 +104,12 @@ impl Call {
             }
             (Operation::Noise, _) => b.splat_number(ty, 0.0),
             (Operation::Derivative(_), [x]) if x.is_const() => b.splat_number(ty, 0.0),
+            // No target has derivatives of 16 bits.
+            (Operation::Derivative(intrinsic), &[x]) if ty.component() == Some(Scalar::F16) => {
+                let wide = b.convert(x, Scalar::F32);
+                let slope = b.push(Op::Intrinsic(intrinsic), b.ty(wide), &[wide]);
+                b.convert(slope, Scalar::F16)
+            }
             (Operation::Derivative(intrinsic) | Operation::Intrinsic(intrinsic), _) => {
                 let ty = match arguments.first().map(|&first| b.ty(first)) {
                     Some(interpolant) if interpolant.is_pointer() => interpolant.pointee(),

@@ -1,5 +1,6 @@
 //! Built-in functions: their overloads, made on demand from a row for each family.
 
+mod bits;
 mod generic;
 mod image;
 mod lower;

@@ -174,6 +174,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     pub(super) fn index(&mut self, whole: ExprId, index: ExprId, span: Span) -> ExprId {
+        let index = self.promoted(index);
         let (ty, index_type) = (self.type_of(whole), self.read(index));
         if !matches!(index_type, Type::I32 | Type::U32) {
             return self.mismatch(index, index_type, Type::I32, &"an index");

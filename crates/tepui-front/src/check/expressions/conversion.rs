@@ -5,7 +5,7 @@ use std::fmt::Display;
 use tepui_ir::{ArrayLength, Precision, Scalar, Type, TypeData};
 
 use crate::check::Checker;
-use crate::language::{Availability, Extension};
+use crate::language::{Availability, Extension, sized};
 use crate::number::{FloatSuffix, Number};
 use crate::tree::{Expr, ExprId, ExprKind, Traits};
 
@@ -52,12 +52,44 @@ impl Checker<'_> {
     }
 
     pub(super) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
-        use Scalar::{F32, F64, I32, U32};
-        match (from, to) {
+        use Scalar::{F32, F64, I32, I64, U32};
+        let is_core = match (from, to) {
             _ if !self.language.at_least(120, u16::MAX) => false,
             (I32 | U32, F32) | (I32 | U32 | F32, F64) => true,
             (I32, U32) => self.language.allows(&RANKED_CONVERSIONS),
             _ => false,
+        };
+        if is_core || !sized::converts(from, to) {
+            return is_core;
+        }
+        if self.language.allows(sized::EXPLICIT_TYPES) {
+            return true;
+        }
+        let needed = [from, to].map(sized::arithmetic);
+        let is_allowed = |needed: &&Availability| self.language.allows(needed);
+        // `ARB_gpu_shader_int64` leaves this one out.
+        (from, to) != (U32, I64)
+            && needed != [None, None]
+            && needed.iter().flatten().all(is_allowed)
+    }
+
+    /// Reports computing with a type that the shader may only store.
+    #[inline]
+    pub(in crate::check) fn require_arithmetic(&mut self, ty: Type, span: tepui_source::Span) {
+        if let Some(needed) = ty.component().and_then(sized::arithmetic)
+            && !self.language.allows(sized::EXPLICIT_TYPES)
+        {
+            self.require(needed, format!("computing with `{}`", self.spell(ty)), span);
+        }
+    }
+
+    /// An 8- or 16-bit integer as an `int`. Anything else stays as it is.
+    #[inline]
+    pub(in crate::check) fn promoted(&mut self, id: ExprId) -> ExprId {
+        let ty = self.type_of(id);
+        match ty.component() {
+            Some(scalar) if ty.is_integer() && scalar.bits() < 32 => self.convert(id, Scalar::I32),
+            _ => id,
         }
     }
 

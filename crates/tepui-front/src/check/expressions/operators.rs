@@ -33,6 +33,7 @@ impl Checker<'_> {
         if !fits {
             return self.unfit_operand(operator, ty);
         }
+        self.require_arithmetic(ty, operator.span);
         let precision = self.tree[operand].operand_precision();
         let kind = match operator.kind {
             // It changes nothing, but is no longer a variable.
@@ -103,6 +104,7 @@ impl Checker<'_> {
     ) -> Option<Typing> {
         use BinaryOp::*;
         let types = (self.read(left), self.read(right));
+        self.require_arithmetic(types.0, operator.span);
         if matches!(op, Mod | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor) {
             let what = format_args!("`{}`", operator.kind.punctuation());
             self.require(&INTEGER_OPERATORS, what, operator.span);

@@ -10,6 +10,7 @@ use tepui_source::{Diagnostic, Span};
 use super::conversion::RANKED_CONVERSIONS;
 use crate::builtins::{BuiltinFunction, Overload};
 use crate::check::Checker;
+use crate::language::sized;
 use crate::token::Token;
 
 /// The most candidates that a message lists.
@@ -28,14 +29,38 @@ enum Conversion {
     IntegerToFloat,
     IntegerToDouble,
     SignedToUnsigned,
+    /// From or to a type that only an extension has, with its [`Conversion::rank`].
+    Sized(u8),
 }
 
 impl Conversion {
+    /// Promotions come first, then integers before floats, and of those the narrowest.
+    fn sized(from: Scalar, to: Scalar) -> Conversion {
+        let is_float = |scalar| Type::scalar(scalar).is_float();
+        Conversion::Sized(match to {
+            Scalar::I32 => 1,
+            Scalar::F64 if is_float(from) => 1,
+            _ => to as u8 + 1,
+        })
+    }
+
+    fn rank(self) -> u8 {
+        match self {
+            Conversion::None => 0,
+            Conversion::FloatToDouble => 1,
+            Conversion::SignedToUnsigned => Scalar::U32 as u8 + 1,
+            Conversion::IntegerToFloat => Scalar::F32 as u8 + 1,
+            Conversion::IntegerToDouble => Scalar::F64 as u8 + 1,
+            Conversion::Sized(rank) => rank,
+        }
+    }
+
     fn is_better_than(self, other: Conversion) -> bool {
         use Conversion::*;
         match (self, other) {
             (_, None) => false,
             (None, _) => true,
+            (Sized(_), _) | (_, Sized(_)) => self.rank() < other.rank(),
             (_, FloatToDouble) => false,
             (FloatToDouble, _) | (IntegerToFloat, IntegerToDouble) => true,
             _ => false,
@@ -64,7 +89,15 @@ impl Checker<'_> {
     ) -> Option<Candidate> {
         let mut candidates: Vec<Candidate> = own.iter().map(|&id| Candidate::Own(id)).collect();
         if let Some(function) = builtin {
-            let overloads = function.candidates(&self.language, &mut self.module.types, arguments);
+            let mut overloads =
+                function.candidates(&self.language, &mut self.module.types, arguments);
+            // Beside a `float`, a `float16_t` means the `float` overload, though `double` is a promotion.
+            let has = |scalar| arguments.iter().any(|ty| ty.component() == Some(scalar));
+            if has(Scalar::F16) && !has(Scalar::F64) {
+                let is_double =
+                    |one: &Overload| one.parameters[0].ty.component() == Some(Scalar::F64);
+                overloads.retain(|overload| !is_double(overload));
+            }
             // The shader's own function takes the place of a built-in with its signature.
             let hidden: Vec<Signature> = candidates.iter().map(|own| self.signature(own)).collect();
             let overloads = overloads
@@ -99,7 +132,8 @@ impl Checker<'_> {
             self.report_no_overload(name, own, builtin, arguments);
             return None;
         };
-        let ranks = self.language.allows(&RANKED_CONVERSIONS);
+        let ranks = self.language.allows(&RANKED_CONVERSIONS)
+            || self.language.allows(sized::EXPLICIT_TYPES);
         let beats = |other: &(&Candidate, Conversions)| {
             std::ptr::eq(other, best) || (ranks && is_better(&best.1, &other.1))
         };
@@ -173,6 +207,11 @@ impl Checker<'_> {
     fn conversion(&self, from: Type, to: Type) -> Option<Conversion> {
         self.converts(from, to)
             .then(|| match (from.component(), to.component()) {
+                (Some(from), Some(to))
+                    if sized::arithmetic(from).or(sized::arithmetic(to)).is_some() =>
+                {
+                    Conversion::sized(from, to)
+                }
                 (Some(Scalar::F32), _) => Conversion::FloatToDouble,
                 (_, Some(Scalar::F32)) => Conversion::IntegerToFloat,
                 (_, Some(Scalar::F64)) => Conversion::IntegerToDouble,

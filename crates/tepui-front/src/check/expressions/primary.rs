@@ -1,6 +1,6 @@
 //! Literals, names and parentheses.
 
-use tepui_ir::{Const, GlobalId, Precision, Qualifier, Stage, Type};
+use tepui_ir::{Const, GlobalId, Precision, Qualifier, Scalar, Stage, Type};
 use tepui_source::{Diagnostic, Name, Span};
 
 use crate::builtins::BuiltinName;
@@ -9,7 +9,7 @@ use crate::check::cursor::{Parsed, Word};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
 use crate::check::words::Keyword;
-use crate::language::{Availability, Extension};
+use crate::language::{Availability, Extension, sized};
 use crate::number::{Float, FloatSuffix, Integer, Number};
 use crate::token::{Token, TokenKind};
 use crate::tree::{Expr, ExprId, ExprKind, Traits, Usage};
@@ -201,13 +201,19 @@ impl Checker<'_> {
     #[inline(never)]
     fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {
         const UNSIGNED: Availability = Availability::since(130, 300);
-        if integer.bits != 32 {
-            self.error(
-                span,
-                format!("{}-bit integers are not supported", integer.bits),
-            );
-        } else if integer.overflows {
-            let message = "this number does not fit in 32 bits";
+        let scalar = match (integer.bits, integer.unsigned) {
+            (16, false) => Scalar::I16,
+            (16, true) => Scalar::U16,
+            (64, false) => Scalar::I64,
+            (64, true) => Scalar::U64,
+            (_, false) => Scalar::I32,
+            (_, true) => Scalar::U32,
+        };
+        if let Some(needed) = sized::arithmetic(scalar) {
+            self.require(needed, format_args!("a {}-bit literal", integer.bits), span);
+        }
+        if integer.overflows {
+            let message = format!("this number does not fit in {} bits", integer.bits);
             match self.language.at_least(130, 300) {
                 true => self.error(span, message),
                 false => self.warning(span, message),
@@ -216,18 +222,18 @@ impl Checker<'_> {
         if integer.unsigned {
             self.require(&UNSIGNED, "the suffix `u`", span);
         }
-        let ty = if integer.unsigned {
-            Type::U32
-        } else {
-            Type::I32
-        };
-        self.module.constants.splat_bits(ty, integer.value)
+        self.module
+            .constants
+            .splat_bits(Type::scalar(scalar), integer.value)
     }
 
     #[inline(never)]
     fn float_literal(&mut self, float: Float, span: Span) -> Const {
         const SINGLE: Availability = Availability::since(120, 300);
-        const DOUBLE: Availability = Availability::desktop(400).or(&[Extension::ArbGpuShaderFp64]);
+        const DOUBLE: Availability = Availability::desktop(400).or(&[
+            Extension::ArbGpuShaderFp64,
+            Extension::ExtShaderExplicitArithmeticTypesFloat64,
+        ]);
         match float.suffix {
             FloatSuffix::None => {}
             // Mesa accepts it in GLSL 1.10, and shaders rely on that.
@@ -241,7 +247,13 @@ impl Checker<'_> {
                 self.require(&DOUBLE, "the suffix `lf`", span);
                 return self.module.constants.splat(Type::F64, float.value);
             }
-            FloatSuffix::Half => self.error(span, "16-bit floats are not supported"),
+            FloatSuffix::Half => {
+                self.require(sized::FLOAT16, "the suffix `hf`", span);
+                return self
+                    .module
+                    .constants
+                    .splat(Type::scalar(Scalar::F16), float.value);
+            }
         }
         self.module.constants.f32(float.value as f32)
     }

@@ -16,6 +16,7 @@ impl Checker<'_> {
         let mut selector = self
             .parenthesised(Self::expression)?
             .unwrap_or(ExprId::ERROR);
+        selector = self.promoted(selector);
         let ty = self.read(selector);
         if !matches!(ty, Type::I32 | Type::U32) {
             selector = self.mismatch(selector, ty, Type::I32, &"the selector of a `switch`");

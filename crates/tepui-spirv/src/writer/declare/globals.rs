@@ -87,6 +87,9 @@ impl Writer<'_> {
         if let Some((_, ArrayLength::Runtime)) = self.module.types.as_array(global.ty) {
             self.require(Capability::RuntimeDescriptorArray);
         }
+        if global.space != AddressSpace::Private {
+            self.require_for_storing(pointer);
+        }
         self.name(variable, global.name);
         self.decorate_global(variable, global);
     }

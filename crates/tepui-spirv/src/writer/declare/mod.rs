@@ -4,6 +4,7 @@ mod builtins;
 mod constants;
 mod globals;
 mod images;
+mod narrow;
 mod qualifiers;
 mod types;
 

@@ -83,6 +83,10 @@ impl Writer<'_> {
         self.types.plain[ty.index()]
     }
 
+    pub(super) fn has_type(&self, ty: Type) -> bool {
+        self.types.plain[ty.index()] != NO_ID
+    }
+
     /// The type of what lies behind `pointer`.
     pub(in crate::writer) fn pointee_id(
         &mut self,
@@ -187,12 +191,9 @@ impl Writer<'_> {
 
     fn declare_scalar(&mut self, scalar: Scalar) -> Id {
         match scalar {
-            Scalar::I8 | Scalar::U8 => self.require(Capability::Int8),
-            Scalar::I16 | Scalar::U16 => self.require(Capability::Int16),
             Scalar::I64 | Scalar::U64 => self.require(Capability::Int64),
-            Scalar::F16 => self.require(Capability::Float16),
             Scalar::F64 => self.require(Capability::Float64),
-            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => {}
+            _ => {}
         }
         match scalar.kind() {
             ScalarKind::Bool => self.new_type(Spv::TypeBool, &[]),

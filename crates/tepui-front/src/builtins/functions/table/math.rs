@@ -4,13 +4,13 @@ use tepui_ir::Alu;
 use tepui_ir::Scalar::{Bool, F32, F64, I32, U32};
 
 use super::Operation::{
-    AddCarry, Alu as Op, Choose, MultiplyExtended, Noise, Split, SubtractBorrow, Swapped,
+    AddCarry, Alu as Op, Choose, MultiplyExtended, Noise, SizedBits, Split, SubtractBorrow, Swapped,
 };
 use super::Shapes::*;
-use super::Slot::{Column, Like, Out, S, T, Transposed};
+use super::Slot::{Column, Like, Out, S, Signed, T, Transposed};
 use super::{
-    ALWAYS, BOOL, Class, DOUBLE, Domain, FLOAT, FP64, GEN_F, GEN_IU, INT, ONE, Operation, Row,
-    Slot, UINT, V130, VOID, fixed, row,
+    ALWAYS, BOOL, Class, DOUBLE, Domain, FLOAT, FP64, GEN_F, GEN_FH, GEN_IU, HALF, INT, INT8,
+    INT16, INT64, ONE, Operation, Row, Slot, UINT, UINT8, UINT16, UINT64, V130, VOID, fixed, row,
 };
 use crate::language::Availability;
 use crate::language::Extension::*;
@@ -34,21 +34,41 @@ const NOISE: &Availability = &Availability::desktop(110).opengl_only();
 
 /// Before GLSL 1.30, an `int` argument of `abs` or `min` converts to `float`.
 const LATE_INT: Class = (I32, V130);
-const FLOATS: &[Class] = &[FLOAT, DOUBLE];
-const NUMBERS: &[Class] = &[FLOAT, LATE_INT, UINT, DOUBLE];
+const FLOATS: &[Class] = &[FLOAT, DOUBLE, HALF];
+const NUMBERS: &[Class] = &[
+    FLOAT, LATE_INT, UINT, DOUBLE, HALF, INT8, UINT8, INT16, UINT16, INT64, UINT64,
+];
+const SIZED_INTEGERS: Domain = (
+    &[INT8, UINT8, INT16, UINT16, INT64, UINT64],
+    ScalarsAndVectors,
+);
 
+const NARROW_INTEGERS: Domain = (&[INT8, UINT8, INT16, UINT16], ScalarsAndVectors);
 const GEN_D: Domain = (&[DOUBLE], ScalarsAndVectors);
 const GEN_I: Domain = (&[INT], ScalarsAndVectors);
 const GEN_U: Domain = (&[UINT], ScalarsAndVectors);
 const GEN_FD: Domain = (FLOATS, ScalarsAndVectors);
 const GEN_IUB: Domain = (&[INT, UINT, BOOL], ScalarsAndVectors);
-const GEN_SIGNED: Domain = (&[FLOAT, LATE_INT, DOUBLE], ScalarsAndVectors);
+const GEN_SIGNED: Domain = (
+    &[FLOAT, LATE_INT, DOUBLE, HALF, INT8, INT16, INT64],
+    ScalarsAndVectors,
+);
 const GEN_NUMBER: Domain = (NUMBERS, ScalarsAndVectors);
 const VEC_B: Domain = (&[BOOL], Vectors);
 const VEC_FD: Domain = (FLOATS, Vectors);
 const VEC_NUMBER: Domain = (NUMBERS, Vectors);
-const ORDERED: Domain = (&[FLOAT, INT, UINT, DOUBLE], Vectors);
-const ANY_VECTOR: Domain = (&[FLOAT, INT, UINT, DOUBLE, BOOL], Vectors);
+const ORDERED: Domain = (
+    &[
+        FLOAT, INT, UINT, DOUBLE, HALF, INT8, UINT8, INT16, UINT16, INT64, UINT64,
+    ],
+    Vectors,
+);
+const ANY_VECTOR: Domain = (
+    &[
+        FLOAT, INT, UINT, DOUBLE, BOOL, HALF, INT8, UINT8, INT16, UINT16, INT64, UINT64,
+    ],
+    Vectors,
+);
 const MATRIX: Domain = (FLOATS, Matrices);
 const SQUARE: Domain = (FLOATS, SquareMatrices);
 
@@ -74,26 +94,26 @@ const fn each(
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
-    each("radians", ALWAYS, GEN_F, Alu::Radians),
-    each("degrees", ALWAYS, GEN_F, Alu::Degrees),
-    each("sin", ALWAYS, GEN_F, Alu::Sin),
-    each("cos", ALWAYS, GEN_F, Alu::Cos),
-    each("tan", ALWAYS, GEN_F, Alu::Tan),
-    each("asin", ALWAYS, GEN_F, Alu::Asin),
-    each("acos", ALWAYS, GEN_F, Alu::Acos),
-    each("atan", ALWAYS, GEN_F, Alu::Atan),
-    each("atan", ALWAYS, GEN_F, Alu::Atan2),
-    each("sinh", V130, GEN_F, Alu::Sinh),
-    each("cosh", V130, GEN_F, Alu::Cosh),
-    each("tanh", V130, GEN_F, Alu::Tanh),
-    each("asinh", V130, GEN_F, Alu::Asinh),
-    each("acosh", V130, GEN_F, Alu::Acosh),
-    each("atanh", V130, GEN_F, Alu::Atanh),
-    each("pow", ALWAYS, GEN_F, Alu::Pow),
-    each("exp", ALWAYS, GEN_F, Alu::Exp),
-    each("log", ALWAYS, GEN_F, Alu::Log),
-    each("exp2", ALWAYS, GEN_F, Alu::Exp2),
-    each("log2", ALWAYS, GEN_F, Alu::Log2),
+    each("radians", ALWAYS, GEN_FH, Alu::Radians),
+    each("degrees", ALWAYS, GEN_FH, Alu::Degrees),
+    each("sin", ALWAYS, GEN_FH, Alu::Sin),
+    each("cos", ALWAYS, GEN_FH, Alu::Cos),
+    each("tan", ALWAYS, GEN_FH, Alu::Tan),
+    each("asin", ALWAYS, GEN_FH, Alu::Asin),
+    each("acos", ALWAYS, GEN_FH, Alu::Acos),
+    each("atan", ALWAYS, GEN_FH, Alu::Atan),
+    each("atan", ALWAYS, GEN_FH, Alu::Atan2),
+    each("sinh", V130, GEN_FH, Alu::Sinh),
+    each("cosh", V130, GEN_FH, Alu::Cosh),
+    each("tanh", V130, GEN_FH, Alu::Tanh),
+    each("asinh", V130, GEN_FH, Alu::Asinh),
+    each("acosh", V130, GEN_FH, Alu::Acosh),
+    each("atanh", V130, GEN_FH, Alu::Atanh),
+    each("pow", ALWAYS, GEN_FH, Alu::Pow),
+    each("exp", ALWAYS, GEN_FH, Alu::Exp),
+    each("log", ALWAYS, GEN_FH, Alu::Log),
+    each("exp2", ALWAYS, GEN_FH, Alu::Exp2),
+    each("log2", ALWAYS, GEN_FH, Alu::Log2),
     each("sqrt", ALWAYS, GEN_FD, Alu::Sqrt),
     each("inversesqrt", ALWAYS, GEN_FD, Alu::InverseSqrt),
 
@@ -121,15 +141,16 @@ pub(super) const ROWS: &[Row] = &[
     row("mix", ALWAYS, VEC_FD, &[T, T, S], T, Op(Alu::Mix)),
     row("mix", V130, GEN_FD, &[T, T, BOOLS], T, Choose),
     row("mix", INTEGER_MIX, GEN_IUB, &[T, T, BOOLS], T, Choose),
+    row("mix", V130, SIZED_INTEGERS, &[T, T, BOOLS], T, Choose),
     row("modf", V130, GEN_FD, &[T, Out(&T)], T, Split(Alu::ModfFraction, Alu::Trunc))
         .precision_of_first(1),
     row("isnan", V130, GEN_FD, &[T], BOOLS, Op(Alu::IsNan)),
     row("isinf", V130, GEN_FD, &[T], BOOLS, Op(Alu::IsInf)),
-    each("fma", FMA, GEN_F, Alu::Fma),
+    each("fma", FMA, GEN_FH, Alu::Fma),
     each("fma", FP64, GEN_D, Alu::Fma),
-    row("frexp", SHADER5, GEN_F, &[T, Out(&INTS)], T, FREXP).highp(),
+    row("frexp", SHADER5, GEN_FH, &[T, Out(&INTS)], T, FREXP).highp(),
     row("frexp", FP64, GEN_D, &[T, Out(&INTS)], T, FREXP).highp(),
-    row("ldexp", SHADER5, GEN_F, &[T, INTS], T, Op(Alu::Ldexp)).highp(),
+    row("ldexp", SHADER5, GEN_FH, &[T, INTS], T, Op(Alu::Ldexp)).highp(),
     row("ldexp", FP64, GEN_D, &[T, INTS], T, Op(Alu::Ldexp)).highp(),
 
     row("floatBitsToInt", BIT_ENCODING, GEN_F, &[T], INTS, Op(Alu::Bitcast)).highp(),
@@ -180,12 +201,18 @@ pub(super) const ROWS: &[Row] = &[
     row("imulExtended", SHADER5, GEN_I, &[T, T, Out(&T), Out(&T)], VOID, MultiplyExtended).highp(),
     row("bitfieldExtract", SHADER5, GEN_IU, &[T, BITS, BITS], T, Op(Alu::BitfieldExtract))
         .precision_of_first(1),
+    row("bitfieldExtract", SHADER5, NARROW_INTEGERS, &[T, BITS, BITS], T, SizedBits(Alu::BitfieldExtract)),
     row("bitfieldInsert", SHADER5, GEN_IU, &[T, T, BITS, BITS], T, Op(Alu::BitfieldInsert))
         .precision_of_first(2),
+    row("bitfieldInsert", SHADER5, NARROW_INTEGERS, &[T, T, BITS, BITS], T, SizedBits(Alu::BitfieldInsert)),
     each("bitfieldReverse", SHADER5, GEN_IU, Alu::BitReverse).highp(),
+    row("bitfieldReverse", SHADER5, SIZED_INTEGERS, &[T], T, SizedBits(Alu::BitReverse)),
     row("bitCount", SHADER5, GEN_IU, &[T], INTS, Op(Alu::BitCount)),
+    row("bitCount", SHADER5, SIZED_INTEGERS, &[T], Signed, SizedBits(Alu::BitCount)),
     row("findLSB", SHADER5, GEN_IU, &[T], INTS, Op(Alu::FindLsb)),
+    row("findLSB", SHADER5, SIZED_INTEGERS, &[T], Signed, SizedBits(Alu::FindLsb)),
     row("findMSB", SHADER5, GEN_IU, &[T], INTS, Op(Alu::FindMsb)).highp(),
+    row("findMSB", SHADER5, SIZED_INTEGERS, &[T], Signed, SizedBits(Alu::FindMsb)),
 
     row("noise1", NOISE, GEN_F, &[T], fixed(F32, 1), Noise),
     row("noise2", NOISE, GEN_F, &[T], fixed(F32, 2), Noise),

@@ -1,6 +1,7 @@
 //! The rows of all built-in functions. Those of one name stand together.
 
 mod math;
+mod packing;
 mod system;
 mod textures;
 
@@ -9,10 +10,16 @@ use tepui_ir::{Precision, Scalar, Type};
 use super::generic::{Class, Generic, Shapes, Slot};
 use super::lower::Operation;
 use super::{Family, ResultPrecision, Row};
-use crate::language::{Availability, Extension};
+use crate::language::{Availability, Extension, sized};
 
-const PARTS: [&[Row]; 3] = [math::ROWS, textures::ROWS, system::ROWS];
-const COUNT: usize = PARTS[0].len() + PARTS[1].len() + PARTS[2].len();
+const PARTS: &[&[Row]] = &[math::ROWS, textures::ROWS, system::ROWS, packing::ROWS];
+const COUNT: usize = {
+    let (mut count, mut rest) = (0, PARTS);
+    while let [part, others @ ..] = rest {
+        (count, rest) = (count + part.len(), others);
+    }
+    count
+};
 
 pub(super) static ROWS: [Row; COUNT] = {
     let mut rows = [PARTS[0][0]; COUNT];
@@ -27,18 +34,29 @@ pub(super) static ROWS: [Row; COUNT] = {
 
 const ALWAYS: &Availability = &Availability::ALWAYS;
 const V130: &Availability = &Availability::since(130, 300);
-const FP64: &Availability = &Availability::desktop(400).or(&[Extension::ArbGpuShaderFp64]);
+const FP64: &Availability = &Availability::desktop(400).or(&[
+    Extension::ArbGpuShaderFp64,
+    Extension::ExtShaderExplicitArithmeticTypesFloat64,
+]);
 
 const FLOAT: Class = (Scalar::F32, ALWAYS);
 const DOUBLE: Class = (Scalar::F64, FP64);
 const INT: Class = (Scalar::I32, ALWAYS);
 const UINT: Class = (Scalar::U32, V130);
 const BOOL: Class = (Scalar::Bool, ALWAYS);
+const HALF: Class = (Scalar::F16, sized::FLOAT16);
+const INT8: Class = (Scalar::I8, sized::INT8);
+const UINT8: Class = (Scalar::U8, sized::INT8);
+const INT16: Class = (Scalar::I16, sized::INT16);
+const UINT16: Class = (Scalar::U16, sized::INT16);
+const INT64: Class = (Scalar::I64, sized::INT64);
+const UINT64: Class = (Scalar::U64, sized::INT64);
 
 /// The types that a family ranges over.
 type Domain = (&'static [Class], Shapes);
 
 const GEN_F: Domain = (&[FLOAT], Shapes::ScalarsAndVectors);
+const GEN_FH: Domain = (&[FLOAT, HALF], Shapes::ScalarsAndVectors);
 const GEN_IU: Domain = (&[INT, UINT], Shapes::ScalarsAndVectors);
 /// For a function with one signature.
 const ONE: Domain = (&[FLOAT], Shapes::Scalars);

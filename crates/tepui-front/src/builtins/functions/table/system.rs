@@ -6,7 +6,7 @@ use tepui_ir::Scalar::{Bool, F32, I32, U32};
 
 use super::Operation::{Atomic, Derivative, Intrinsic as Op};
 use super::Slot::{Constrained, Counter, T};
-use super::{GEN_F, INT, ONE, Row, Shapes, Slot, UINT, VOID, fixed, row};
+use super::{GEN_F, GEN_FH, INT, ONE, Row, Shapes, Slot, UINT, VOID, fixed, row};
 use crate::builtins::Constraint;
 use crate::language::Extension::*;
 use crate::language::{Availability, Stages};
@@ -112,15 +112,15 @@ const fn counter(name: &'static str, availability: &'static Availability, op: At
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
-    row("dFdx", DERIVATIVES, GEN_F, &[T], T, Derivative(Ddx)),
-    row("dFdy", DERIVATIVES, GEN_F, &[T], T, Derivative(Ddy)),
-    row("fwidth", DERIVATIVES, GEN_F, &[T], T, Derivative(Fwidth)),
-    row("dFdxFine", FINE, GEN_F, &[T], T, Derivative(DdxFine)),
-    row("dFdyFine", FINE, GEN_F, &[T], T, Derivative(DdyFine)),
-    row("fwidthFine", FINE, GEN_F, &[T], T, Derivative(FwidthFine)),
-    row("dFdxCoarse", FINE, GEN_F, &[T], T, Derivative(DdxCoarse)),
-    row("dFdyCoarse", FINE, GEN_F, &[T], T, Derivative(DdyCoarse)),
-    row("fwidthCoarse", FINE, GEN_F, &[T], T, Derivative(FwidthCoarse)),
+    row("dFdx", DERIVATIVES, GEN_FH, &[T], T, Derivative(Ddx)),
+    row("dFdy", DERIVATIVES, GEN_FH, &[T], T, Derivative(Ddy)),
+    row("fwidth", DERIVATIVES, GEN_FH, &[T], T, Derivative(Fwidth)),
+    row("dFdxFine", FINE, GEN_FH, &[T], T, Derivative(DdxFine)),
+    row("dFdyFine", FINE, GEN_FH, &[T], T, Derivative(DdyFine)),
+    row("fwidthFine", FINE, GEN_FH, &[T], T, Derivative(FwidthFine)),
+    row("dFdxCoarse", FINE, GEN_FH, &[T], T, Derivative(DdxCoarse)),
+    row("dFdyCoarse", FINE, GEN_FH, &[T], T, Derivative(DdyCoarse)),
+    row("fwidthCoarse", FINE, GEN_FH, &[T], T, Derivative(FwidthCoarse)),
     interpolate(InterpolateAtCentroid, &[INTERPOLANT]),
     interpolate(InterpolateAtSample, &[INTERPOLANT, fixed(I32, 1)]),
     interpolate(InterpolateAtOffset, &[INTERPOLANT, fixed(F32, 2)]),
