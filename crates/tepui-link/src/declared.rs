@@ -83,7 +83,8 @@ impl<'a> Declared<'a> {
 
     /// Whether this is a built-in variable, or a block of them.
     pub fn is_builtin(self) -> bool {
-        self.name.starts_with("gl_")
+        let first_member = self.block().and_then(|block| block.members.first());
+        self.builtin.is_some() || first_member.is_some_and(|member| member.builtin.is_some())
     }
 
     /// An input or output as one vertex has it.

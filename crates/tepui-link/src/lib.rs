@@ -16,7 +16,9 @@ mod stage;
 mod usage;
 pub mod varyings;
 
-pub use assign::{assign_bindings, assign_locations};
+pub use assign::{
+    BindingBases, BindingStyle, add_binding_bases, assign_bindings, assign_locations,
+};
 pub use program::link_program;
 pub use stage::link_stage;
 use tepui_ir::{Limits, Module, Stage};

@@ -12,7 +12,7 @@ mod writer;
 
 pub use count::instruction_count;
 pub use disassemble::disassemble;
-pub use options::{BindingBases, Options, Version};
+pub use options::{Options, Version};
 
 use tepui_ir::Module;
 use tepui_source::{Diagnostic, SourceMap};

@@ -26,17 +26,6 @@ impl Version {
     }
 }
 
-/// What is added to the binding of each kind of resource, as by glslc's `-fubo-binding-base`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BindingBases {
-    pub uniform_buffer: u32,
-    pub storage_buffer: u32,
-    /// Separate textures and subpass inputs. As with glslc, no base moves a `sampler2D`.
-    pub texture: u32,
-    pub sampler: u32,
-    pub image: u32,
-}
-
 /// Whether the SPIR-V is for Vulkan or OpenGL is the module's [`tepui_ir::Api`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -47,11 +36,6 @@ pub struct Options {
     pub debug: bool,
     /// The name by which the application finds `main`.
     pub entry_point: String,
-    /// Gives a location to each input, output and loose uniform that has none.
-    pub auto_map_locations: bool,
-    /// Gives a binding to each resource that has none.
-    pub auto_bind: bool,
-    pub binding_bases: BindingBases,
     /// Negates `gl_Position.y`.
     pub invert_y: bool,
     /// `min`, `max` and `clamp` prefer a number to a NaN.
@@ -65,9 +49,6 @@ impl Default for Options {
             strip: false,
             debug: false,
             entry_point: "main".to_owned(),
-            auto_map_locations: false,
-            auto_bind: false,
-            binding_bases: BindingBases::default(),
             invert_y: false,
             nan_clamp: false,
         }

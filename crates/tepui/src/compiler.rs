@@ -2,6 +2,7 @@
 
 use tepui_front::preprocess::{self, NoIncludes, is_unsupported_stage};
 use tepui_ir::Module;
+use tepui_link::BindingStyle;
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
 use crate::reflect::Reflection;
@@ -91,7 +92,24 @@ impl<'a> Pipeline<'a> {
         if self.options.emit != Emit::Nothing {
             tepui_opt::optimise(&mut module, &self.options.for_optimiser());
         }
+        if matches!(self.options.emit, Emit::Spirv | Emit::SpirvAssembly) {
+            self.number_interface(std::slice::from_mut(&mut module), BindingStyle::Glslc);
+        }
         Some(module)
+    }
+
+    /// Settles locations and bindings, as far as the options ask.
+    pub fn number_interface(&self, stages: &mut [Module], style: BindingStyle) {
+        let options = self.options;
+        for stage in stages.iter_mut() {
+            tepui_link::add_binding_bases(stage, &options.binding_bases(stage.stage));
+        }
+        if options.auto_map_locations || options.emit == Emit::Tgsi {
+            tepui_link::assign_locations(stages);
+        }
+        if options.auto_bind_uniforms {
+            tepui_link::assign_bindings(stages, style, |stage| options.binding_bases(stage));
+        }
     }
 
     /// Writes a stage that has been optimised.
@@ -184,7 +202,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn spirv(&mut self, module: Module) -> Option<Vec<u32>> {
-        let options = self.options.for_spirv(module.stage);
+        let options = self.options.for_spirv();
         let words = if self.options.reflect {
             let written = tepui_spirv::write_and_reflect(module, &options, self.sources);
             written.map(|(words, stage)| {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use tepui_front::preprocess::{self, parse_version};
 use tepui_ir::{Api, Limit, Limits, Version};
+use tepui_link::BindingBases;
 use tepui_opt::{Pass, PassSet};
 
 use crate::{Source, SpirvVersion, Stage, TargetEnv};
@@ -273,7 +274,7 @@ impl Options {
         }
     }
 
-    pub(crate) fn for_spirv(&self, stage: tepui_ir::Stage) -> tepui_spirv::Options {
+    pub(crate) fn binding_bases(&self, stage: tepui_ir::Stage) -> BindingBases {
         let base = |wanted| {
             let mut latest_first = self.binding_bases.iter().rev();
             let found = latest_first.find(|&&(kind, only, _)| {
@@ -281,6 +282,16 @@ impl Options {
             });
             found.map_or(0, |&(_, _, base)| base)
         };
+        BindingBases {
+            uniform_buffer: base(ResourceKind::UniformBuffer),
+            storage_buffer: base(ResourceKind::StorageBuffer),
+            texture: base(ResourceKind::Texture),
+            sampler: base(ResourceKind::Sampler),
+            image: base(ResourceKind::Image),
+        }
+    }
+
+    pub(crate) fn for_spirv(&self) -> tepui_spirv::Options {
         let version = self
             .spirv_version
             .unwrap_or(self.target_env.spirv_version());
@@ -289,15 +300,6 @@ impl Options {
             strip: self.strip,
             debug: self.debug_info,
             entry_point: self.entry_point.clone(),
-            auto_map_locations: self.auto_map_locations,
-            auto_bind: self.auto_bind_uniforms,
-            binding_bases: tepui_spirv::BindingBases {
-                uniform_buffer: base(ResourceKind::UniformBuffer),
-                storage_buffer: base(ResourceKind::StorageBuffer),
-                texture: base(ResourceKind::Texture),
-                sampler: base(ResourceKind::Sampler),
-                image: base(ResourceKind::Image),
-            },
             invert_y: self.invert_y,
             nan_clamp: self.nan_clamp,
         }

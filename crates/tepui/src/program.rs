@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tepui_front::preprocess::{NoIncludes, parse_version};
 use tepui_ir::{Module, Version};
-use tepui_link::{Separation, varyings};
+use tepui_link::{BindingStyle, Separation, varyings};
 use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
 
@@ -246,12 +246,8 @@ impl<'a> Linking<'a> {
         }
         // GLSL matches by name, and keeps the interface as the source declares it.
         if options.emit != Emit::Glsl {
-            if options.auto_map_locations || options.emit == Emit::Tgsi {
-                tepui_link::assign_locations(&mut stages);
-            }
-            if options.auto_bind_uniforms {
-                tepui_link::assign_bindings(&mut stages);
-            }
+            self.pipeline
+                .number_interface(&mut stages, BindingStyle::Program);
         }
         Some((stages, varyings))
     }

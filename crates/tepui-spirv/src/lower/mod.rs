@@ -1,10 +1,6 @@
-//! Takes out of a module what SPIR-V cannot say, and completes its interface.
+//! Takes out of a module what SPIR-V cannot say, and checks its interface.
 
-mod bindings;
-mod locations;
-mod slots;
-
-pub(crate) use bindings::binding_base;
+mod interface;
 
 use tepui_ir::layout::Packing;
 use tepui_ir::{Function, Global, Module, Opaque, Scalar, Type};
@@ -23,15 +19,8 @@ const EXIT_RULES: ExitRules = ExitRules {
 
 /// Gives the 8- and 16-bit types that need a capability to be stored, and none to be computed with.
 pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<Vec<Scalar>, Diagnostic> {
-    if options.auto_map_locations {
-        locations::assign(module);
-    }
-    if options.auto_bind {
-        bindings::assign(module, &options.binding_bases);
-    }
     for global in &module.globals {
-        locations::check(module, global)?;
-        bindings::check(module, global)?;
+        interface::check(module, global)?;
     }
     inline_calls(module, has_no_signature)?;
     single_level_exits(module, EXIT_RULES);

@@ -44,8 +44,6 @@ fn load(path: &Path) -> Result<(Module, Options), Failed> {
     for word in words.flat_map(str::split_whitespace) {
         match word {
             "strip" => options.strip = true,
-            "auto-map" => (options.auto_map_locations, options.auto_bind) = (true, true),
-            "ubo-base-10" => options.binding_bases.uniform_buffer = 10,
             "invert-y" => options.invert_y = true,
             "nan-clamp" => options.nan_clamp = true,
             _ => options.version = Version::from_minor(word[2..].parse()?).ok_or("no version")?,

@@ -9,7 +9,6 @@ use tepui_ir::{
 use super::builtins::is_written_member;
 use super::types::is_relaxable;
 use crate::Version;
-use crate::lower::binding_base;
 use crate::writer::section::Target;
 use crate::writer::{Id, Writer};
 
@@ -149,8 +148,6 @@ impl Writer<'_> {
             self.decorations
                 .decorate(variable, Decoration::DescriptorSet, &[set]);
         }
-        let base = binding_base(self.module, global, &self.options.binding_bases);
-        let binding = binding.saturating_add(base.unwrap_or(0));
         self.decorations
             .decorate(variable, Decoration::Binding, &[binding]);
     }
