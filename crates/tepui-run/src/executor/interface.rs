@@ -48,6 +48,14 @@ impl Leaf {
         Some(first + index / width * (width * size).next_multiple_of(4) + index % width * size)
     }
 
+    /// Its name without a last index, and that index.
+    pub fn array_and_element(&self) -> (&str, usize) {
+        let split = (self.name.strip_suffix(']')).and_then(|rest| rest.rsplit_once('['));
+        split
+            .and_then(|(array, index)| Some((array, index.parse().ok()?)))
+            .unwrap_or((&self.name, 0))
+    }
+
     /// Whether `name` is its name or its location. The name of an array stands for the first element.
     pub fn is_named(&self, name: &str) -> bool {
         matches!(self.name.strip_prefix(name), Some("" | "[0]"))

@@ -6,7 +6,7 @@ use tepui_ir::Builtin;
 
 use super::shader::Shader;
 use crate::Stop;
-use crate::executor::Batch;
+use crate::executor::{Batch, Workgroup};
 use crate::resources::Resources;
 
 const MAX_WORKGROUP: u64 = 1 << 12;
@@ -35,6 +35,10 @@ pub(super) fn dispatch(
 
     let mut batch = Batch::new(&shader.interface, lanes as usize);
     for group in (0..product(groups)).map(|index| position(index, groups)) {
+        batch.workgroup = Workgroup {
+            id: group.map(|at| at as u32),
+            count: groups.map(|count| count as u32),
+        };
         for leaf in &shader.interface.inputs.leaves {
             for lane in 0..lanes {
                 let local = position(lane, size);

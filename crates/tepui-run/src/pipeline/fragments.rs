@@ -10,6 +10,7 @@ use tepui_ir::{Builtin, LayoutId};
 
 use super::demand::Demand;
 use super::framebuffer::Framebuffer;
+use super::setup::PrimitiveSetup;
 use super::shader::Shader;
 use super::state::State;
 use super::varyings::{Fragment, Input, Primitive, Route};
@@ -181,8 +182,15 @@ impl<'a, 'm> FragmentStage<'a, 'm> {
             let (input, at) = (inputs.get(word), fragment(pixels[lane], offset));
             input.map_or(0, |input| input.at(&at, raster, modes, height))
         };
+        let setup = PrimitiveSetup {
+            primitive,
+            routes: &self.routes,
+            pixel: &|lane| pixels[lane].at,
+            framebuffer_height: height,
+        };
         let mut batch = Batch::new(&self.shader.interface, pixels.len());
         batch.interpolate = Some(&interpolate);
+        batch.setup = Some(&setup);
         for (lane, &pixel) in pixels.iter().enumerate() {
             let centre = fragment(pixel, [0.0; 2]);
             batch.lanes[lane].is_helper = centre.is_helper;

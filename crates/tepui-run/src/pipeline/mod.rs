@@ -13,6 +13,7 @@ mod fragments;
 mod framebuffer;
 mod probe;
 mod raster;
+mod setup;
 mod shader;
 mod state;
 mod varyings;

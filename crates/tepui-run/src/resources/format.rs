@@ -60,6 +60,58 @@ impl Format {
         Some(Format { encoding, bits })
     }
 
+    /// The size of a texel in memory.
+    pub fn bytes(self) -> usize {
+        self.bits.iter().sum::<u32>() as usize / 8
+    }
+
+    /// A texel as it lies in memory, the first channel lowest.
+    pub fn pack(self, texel: Texel) -> u128 {
+        let channels = self.round(texel).into_iter().zip(self.bits);
+        channels
+            .rev()
+            .filter(|it| it.1 > 0)
+            .fold(0, |packed, (channel, bits)| {
+                let (number, highest) = (f32::from_bits(channel), u32::MAX >> (32 - bits));
+                let stored = match self.encoding {
+                    Encoding::Unorm => libm::rintf(number * highest as f32) as u32,
+                    Encoding::Snorm => libm::rintf(number * (highest / 2) as f32) as i32 as u32,
+                    Encoding::Float if bits < 32 => {
+                        Scalar::F16.encode(number.into()) as u32 >> 15u32.saturating_sub(bits)
+                    }
+                    _ => channel,
+                };
+                packed << bits | u128::from(stored & highest)
+            })
+    }
+
+    pub fn unpack(self, mut packed: u128) -> Texel {
+        let mut texel = [0, 0, 0, self.one()];
+        for (channel, bits) in texel.iter_mut().zip(self.bits).filter(|it| it.1 > 0) {
+            let highest = u32::MAX >> (32 - bits);
+            let stored = packed as u32 & highest;
+            let signed = (stored << (32 - bits)) as i32 >> (32 - bits);
+            *channel = match self.encoding {
+                Encoding::Unorm => (stored as f32 / highest as f32).to_bits(),
+                Encoding::Snorm => (signed as f32 / (highest / 2) as f32).max(-1.0).to_bits(),
+                Encoding::Float if bits < 32 => {
+                    let half = stored << 15u32.saturating_sub(bits);
+                    (Scalar::F16.decode(half.into()) as f32).to_bits()
+                }
+                Encoding::Signed => signed as u32,
+                _ => stored,
+            };
+            packed >>= bits;
+        }
+        texel
+    }
+
+    /// Whether its channels are fractions, or differ in width.
+    pub fn is_normalised_or_packed(self) -> bool {
+        matches!(self.encoding, Encoding::Unorm | Encoding::Snorm)
+            || !self.bits[0].is_multiple_of(8)
+    }
+
     /// The type of a channel.
     pub fn scalar(self) -> Scalar {
         match self.encoding {

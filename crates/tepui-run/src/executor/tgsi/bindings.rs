@@ -31,19 +31,9 @@ fn number(value: &Value) -> Option<usize> {
     value.as_u64().map(|number| number as usize)
 }
 
-/// The name of an array's element without its last index, and that index.
-pub fn split_element(name: &str) -> (&str, usize) {
-    let split = name
-        .strip_suffix(']')
-        .and_then(|rest| rest.rsplit_once('['));
-    split
-        .and_then(|(array, index)| Some((array, index.parse().ok()?)))
-        .unwrap_or((name, 0))
-}
-
 /// The first register of a leaf, where each element of its array takes `size`.
 fn register_of(section: &Value, leaf: &Leaf, size: usize) -> Option<usize> {
-    let (name, element) = split_element(&leaf.name);
+    let (name, element) = leaf.array_and_element();
     Some(number(&section[name]["index"])? + element * size)
 }
 

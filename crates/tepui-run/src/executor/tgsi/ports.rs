@@ -6,7 +6,6 @@ use tepui_ir::{Builtin, LayoutId, Module, Scalar, Stage};
 use tepui_tgsi::Shader;
 use tepui_tgsi::code::{File, Semantic};
 
-use super::bindings::split_element;
 use super::registers::Registers;
 use crate::executor::{Batch, Interface, Leaf, Variables};
 
@@ -54,7 +53,7 @@ fn semantic(
     leaf: &Leaf,
     is_input: bool,
 ) -> Option<(Semantic, usize)> {
-    let element = split_element(&leaf.name).1;
+    let element = leaf.array_and_element().1;
     let Some(builtin) = leaf.builtin else {
         let second = module
             .global(leaf.global)
