@@ -12,6 +12,7 @@ mod declared;
 pub mod interface;
 mod per_vertex;
 mod program;
+pub mod relaxed;
 mod stage;
 mod usage;
 pub mod varyings;

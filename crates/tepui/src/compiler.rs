@@ -2,7 +2,7 @@
 
 use tepui_front::preprocess::{self, NoIncludes, is_unsupported_stage};
 use tepui_ir::Module;
-use tepui_link::BindingStyle;
+use tepui_link::{BindingStyle, Separation, relaxed};
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
 use crate::reflect::Reflection;
@@ -89,6 +89,7 @@ impl<'a> Pipeline<'a> {
     /// The source as a whole stage that is not linked.
     pub fn optimised(&mut self) -> Option<Module> {
         let mut module = self.checked()?;
+        self.relax(std::slice::from_mut(&mut module), Separation::Program)?;
         if self.options.emit != Emit::Nothing {
             tepui_opt::optimise(&mut module, &self.options.for_optimiser());
         }
@@ -98,16 +99,30 @@ impl<'a> Pipeline<'a> {
         Some(module)
     }
 
+    /// Makes Vulkan's stages of OpenGL's, if the options ask for that.
+    pub fn relax(&mut self, stages: &mut [Module], separation: Separation) -> Option<()> {
+        if !self.options.relaxed {
+            return Some(());
+        }
+        let result = relaxed::translate(stages, &self.options.for_relaxing(separation));
+        result.map_err(|error| self.diagnostics.report(error)).ok()
+    }
+
     /// Settles locations and bindings, as far as the options ask.
     pub fn number_interface(&self, stages: &mut [Module], style: BindingStyle) {
         let options = self.options;
         for stage in stages.iter_mut() {
             tepui_link::add_binding_bases(stage, &options.binding_bases(stage.stage));
         }
-        if options.auto_map_locations || options.emit == Emit::Tgsi {
+        if options.auto_map_locations || options.relaxed || options.emit == Emit::Tgsi {
             tepui_link::assign_locations(stages);
         }
-        if options.auto_bind_uniforms {
+        if options.auto_bind_uniforms || options.relaxed {
+            let style = if options.relaxed {
+                BindingStyle::Program
+            } else {
+                style
+            };
             tepui_link::assign_bindings(stages, style, |stage| options.binding_bases(stage));
         }
     }

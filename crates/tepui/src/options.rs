@@ -4,7 +4,7 @@ use std::fmt;
 
 use tepui_front::preprocess::{self, parse_version};
 use tepui_ir::{Api, Limit, Limits, Version};
-use tepui_link::BindingBases;
+use tepui_link::{BindingBases, Separation, relaxed};
 use tepui_opt::{Pass, PassSet};
 
 use crate::{Source, SpirvVersion, Stage, TargetEnv};
@@ -110,6 +110,11 @@ pub struct Options {
     pub auto_map_locations: bool,
     /// Gives a binding to each resource that has none.
     pub auto_bind_uniforms: bool,
+    /// Takes OpenGL's GLSL of any version, and makes Vulkan's SPIR-V of it: loose uniforms go into
+    /// one block, old built-ins become variables, and locations and bindings are assigned.
+    pub relaxed: bool,
+    /// With `relaxed`: maps `gl_Position.z` from OpenGL's range, -w to w, to Vulkan's, 0 to w.
+    pub remap_depth: bool,
     /// Negates `gl_Position.y`.
     pub invert_y: bool,
     /// Makes `min`, `max` and `clamp` prefer a number to a NaN.
@@ -141,6 +146,8 @@ impl Default for Options {
             entry_point: "main".to_owned(),
             auto_map_locations: false,
             auto_bind_uniforms: false,
+            relaxed: false,
+            remap_depth: false,
             invert_y: false,
             nan_clamp: false,
             separable: false,
@@ -210,6 +217,7 @@ impl Options {
             (self.invert_y, "`-finvert-y`"),
             (self.nan_clamp, "`-fnan-clamp`"),
             (self.reflect, "`--reflect`"),
+            (self.relaxed, "`--relaxed`"),
             (!self.binding_bases.is_empty(), "a binding base"),
             (self.entry_point != "main", "`--entry-point`"),
         ];
@@ -218,14 +226,22 @@ impl Options {
             .find_map(|(is_set, flag)| is_set.then_some(flag))
     }
 
+    /// Whose rules the source follows.
+    fn api(&self) -> Api {
+        match self.relaxed {
+            true => Api::OpenGl,
+            false => self.target_env.api(),
+        }
+    }
+
     /// Whether the rules of SPIR-V apply on top of the language's, as they always do in Vulkan.
     fn targets_spirv(&self) -> bool {
         let is_spirv = matches!(self.emit, Emit::Spirv | Emit::SpirvAssembly);
-        is_spirv || self.target_env.api() == Api::Vulkan
+        (is_spirv && !self.relaxed) || self.api() == Api::Vulkan
     }
 
     pub(crate) fn limits(&self) -> Limits {
-        let mut limits = Limits::new(self.target_env.api());
+        let mut limits = Limits::new(self.api());
         for &(limit, value) in &self.limits {
             limits.set(limit, value);
         }
@@ -234,11 +250,11 @@ impl Options {
 
     pub(crate) fn for_preprocessor(&self, source: &Source<'_>) -> preprocess::Options<'_> {
         let by_name = Stage::from_extension(source.extension()).map(Stage::to_ir);
-        let defaults = preprocess::Options::new(self.target_env.api(), by_name);
+        let defaults = preprocess::Options::new(self.api(), by_name);
         preprocess::Options {
             default_version: source.default_version.unwrap_or(defaults.default_version),
             // As with glslc, the preprocessed text is what a compilation to SPIR-V would see.
-            spirv: self.targets_spirv() || self.emit == Emit::Preprocessed,
+            spirv: self.targets_spirv() || (self.emit == Emit::Preprocessed && !self.relaxed),
             defines: &self.defines,
             forced_version: self.forced_version,
             forced_stage: source.stage.map(Stage::to_ir),
@@ -252,7 +268,9 @@ impl Options {
             requires_locations: self.targets_spirv() && !self.auto_map_locations,
             requires_bindings: self.targets_spirv() && !self.auto_bind_uniforms,
             // OpenGL compiles a shader without knowing which others will join it in its stage.
-            is_unit: self.emit == Emit::Nothing && self.target_env.api() == Api::OpenGl,
+            is_unit: self.emit == Emit::Nothing
+                && self.target_env.api() == Api::OpenGl
+                && !self.relaxed,
         }
     }
 
@@ -271,6 +289,15 @@ impl Options {
                 PassSet::NONE
             },
             exact: self.exact,
+        }
+    }
+
+    pub(crate) fn for_relaxing(&self, separation: Separation) -> relaxed::Options {
+        relaxed::Options {
+            separation,
+            remap_depth: self.remap_depth,
+            invert_y: self.invert_y,
+            clip_planes: self.limits().count(Limit::MaxClipPlanes),
         }
     }
 

@@ -236,6 +236,7 @@ impl<'a> Linking<'a> {
         };
         let units = std::mem::take(&mut self.units);
         let mut stages = tepui_link::link(units, &linker, &mut self.pipeline.diagnostics)?;
+        self.pipeline.relax(&mut stages, self.separation)?;
         let mut varyings = varyings::Report::default();
         if options.emit != Emit::Nothing {
             let optimiser = options.for_optimiser();

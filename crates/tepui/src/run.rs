@@ -39,7 +39,10 @@ impl Compiler {
             options.emit = Emit::Ir;
             &IrBackend::default()
         };
-        let keep = |_: &mut Pipeline<'_>, module: Module| Some(module);
+        let keep = |pipeline: &mut Pipeline<'_>, module: Module| match options.relaxed {
+            true => pipeline.refuse("running a test with `--relaxed` is not supported"),
+            false => Some(module),
+        };
         let (linked, diagnostics, _) = self.link_then(&[test], &options, includer, keep);
         let stages = linked.map(|linked| linked.stages);
         let unsupported = diagnostics.iter().find(|found| {

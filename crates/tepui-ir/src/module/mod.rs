@@ -42,6 +42,7 @@ pub struct Global {
     pub qualifiers: Qualifiers,
     pub builtin: Option<Builtin>,
     /// For a private variable or a loose uniform. A private `readonly` one is a constant table.
+    /// The block that `--relaxed` makes has those of its uniforms, for the application to store.
     pub initialiser: Option<Const>,
     /// Whether the source mentions it, be that in code that never runs.
     pub is_mentioned: bool,

@@ -59,8 +59,8 @@ fn check_global(module: &Module, global: &Global) -> Check {
     }
     if let Some(initialiser) = global.initialiser {
         require(
-            matches!(global.space, Private | Uniform),
-            "only a private variable or a loose uniform can have an initialiser",
+            matches!(global.space, Private | Uniform | UniformBlock),
+            "only a private variable or a uniform can have an initialiser",
         )?;
         require(
             type_of(module, initialiser) == Some(global.ty),

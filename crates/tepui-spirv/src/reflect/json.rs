@@ -103,7 +103,11 @@ fn member(member: &Member) -> Value {
         ("matrix_stride", member.matrix_stride),
     ];
     let flags = [("row_major", member.row_major)];
-    declaration(&member.name, &member.ty, &numbers, &flags)
+    let mut entry = declaration(&member.name, &member.ty, &numbers, &flags);
+    if !member.initial_value.is_empty() {
+        entry["initial_value"] = member.initial_value.iter().copied().map(scalar).collect();
+    }
+    entry
 }
 
 /// A resource or member, with those numbers that it has and those flags that are set.
@@ -146,11 +150,15 @@ fn constant(constant: &SpecialisationConstant) -> Value {
         "id": constant.id,
         "type": constant.type_name,
         "variable_id": constant.variable_id,
-        "default_value": match constant.default {
-            ScalarValue::Bool(value) => json!(value),
-            ScalarValue::Signed(value) => json!(value),
-            ScalarValue::Unsigned(value) => json!(value),
-            ScalarValue::Float(value) => json!(value),
-        },
+        "default_value": scalar(constant.default),
     })
+}
+
+fn scalar(value: ScalarValue) -> Value {
+    match value {
+        ScalarValue::Bool(value) => value.into(),
+        ScalarValue::Signed(value) => value.into(),
+        ScalarValue::Unsigned(value) => value.into(),
+        ScalarValue::Float(value) => value.into(),
+    }
 }

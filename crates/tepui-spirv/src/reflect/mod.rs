@@ -13,7 +13,7 @@ mod type_names;
 pub(crate) use declarations::Declarations;
 pub(crate) use read::read;
 
-use tepui_ir::Stage;
+use tepui_ir::{Scalar, ScalarKind, Stage};
 
 /// The interface of a stage, or of a linked program.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -192,7 +192,7 @@ pub enum ArraySize {
 }
 
 /// A struct or block in one layout.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StructType {
     /// Tells it from the others of its [`Reflection`].
@@ -204,7 +204,7 @@ pub struct StructType {
 }
 
 /// A member of a struct or block. Offsets and strides are in bytes, and only in a buffer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Member {
     /// Its name.
@@ -221,6 +221,9 @@ pub struct Member {
     pub matrix_stride: Option<u32>,
     /// Whether a matrix is stored row by row.
     pub row_major: bool,
+    /// The initialiser of a uniform that `--relaxed` has put in a block, which the application
+    /// must store there: each scalar in order, a matrix by columns. Else empty.
+    pub initial_value: Vec<ScalarValue>,
 }
 
 /// A scalar with a `constant_id`.
@@ -251,4 +254,15 @@ pub enum ScalarValue {
     Unsigned(u64),
     /// A floating-point number.
     Float(f64),
+}
+
+impl ScalarValue {
+    pub(crate) fn new(scalar: Scalar, bits: u64) -> ScalarValue {
+        match scalar.kind() {
+            ScalarKind::Bool => ScalarValue::Bool(bits != 0),
+            ScalarKind::Signed => ScalarValue::Signed(scalar.integer(bits) as i64),
+            ScalarKind::Unsigned => ScalarValue::Unsigned(bits),
+            ScalarKind::Float => ScalarValue::Float(scalar.decode(bits)),
+        }
+    }
 }

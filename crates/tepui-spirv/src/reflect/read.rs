@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Dim, Op, StorageClass};
-use tepui_ir::{Scalar, ScalarKind, Stage};
+use tepui_ir::{Scalar, Stage};
 
 use super::declarations::Subject;
 use super::type_names::STORAGE;
@@ -169,6 +169,7 @@ impl Reader<'_> {
             array_stride: all.value((ty, None), Decoration::ArrayStride),
             matrix_stride: all.value(subject, Decoration::MatrixStride),
             row_major: all.has(subject, Decoration::RowMajor),
+            initial_value: Vec::new(),
         };
         (all.definition(id).0 == Op::TypeStruct).then(|| StructType {
             id,
@@ -224,12 +225,7 @@ impl Reader<'_> {
             id,
             type_name: all.type_name(ty),
             variable_id,
-            default: match scalar.kind() {
-                ScalarKind::Bool => ScalarValue::Bool(op == Op::SpecConstantTrue),
-                ScalarKind::Signed => ScalarValue::Signed(scalar.integer(bits) as i64),
-                ScalarKind::Unsigned => ScalarValue::Unsigned(bits),
-                ScalarKind::Float => ScalarValue::Float(scalar.decode(bits)),
-            },
+            default: ScalarValue::new(scalar, bits | u64::from(op == Op::SpecConstantTrue)),
         })
     }
 }

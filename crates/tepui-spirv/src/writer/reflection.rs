@@ -1,9 +1,9 @@
 //! Hands what has been declared to [`crate::reflect`].
 
-use tepui_ir::{Const, ConstData, Stage};
+use tepui_ir::{Const, ConstData, Global, Stage};
 
 use super::Writer;
-use crate::reflect::{self, Declarations, EntryPoint, Reflection, WorkgroupExtent};
+use crate::reflect::{self, Declarations, EntryPoint, Reflection, ScalarValue, WorkgroupExtent};
 
 const SINGLE: WorkgroupExtent = WorkgroupExtent {
     size: 1,
@@ -25,7 +25,43 @@ impl Writer<'_> {
                 None => (stage == Stage::Compute).then_some([SINGLE; 3]),
             },
         };
-        reflect::read(entry_point, &declarations, &self.types.default_lengths)
+        let mut reflection = reflect::read(entry_point, &declarations, &self.types.default_lengths);
+        for global in &self.module.globals {
+            self.add_initial_values(global, &mut reflection);
+        }
+        reflection
+    }
+
+    /// SPIR-V has no place for a block's initialiser.
+    fn add_initial_values(&self, global: &Global, reflection: &mut Reflection) {
+        let Some(block) = self
+            .module
+            .types
+            .as_struct(global.ty)
+            .filter(|one| one.is_block)
+        else {
+            return;
+        };
+        let name = self.module.names.text(block.name);
+        if let Some(value) = global.initialiser
+            && let ConstData::Composite(values) = self.module.constants.data(value)
+            && let Some(block) = reflection.structs.iter_mut().find(|one| one.name == name)
+        {
+            for (member, &value) in block.members.iter_mut().zip(values) {
+                self.list_scalars(value, &mut member.initial_value);
+            }
+        }
+    }
+
+    fn list_scalars(&self, value: Const, list: &mut Vec<ScalarValue>) {
+        let constants = &self.module.constants;
+        if let ConstData::Composite(parts) = constants.data(value) {
+            parts.iter().for_each(|&part| self.list_scalars(part, list));
+        } else if let Some((scalar, bits)) =
+            constants.ty(value).component().zip(constants.bits(value))
+        {
+            list.extend(bits.iter().map(|&bits| ScalarValue::new(scalar, bits)));
+        }
     }
 
     fn workgroup_extent(&self, extent: Const) -> WorkgroupExtent {

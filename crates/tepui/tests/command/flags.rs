@@ -142,7 +142,7 @@ fn what_is_not_built_says_so() {
         "-x hlsl x.vert",
         "-V -H x.vert",
         "--emit=intel x.vert",
-        "--relaxed x.vert",
+        "--relaxed --emit=glsl x.vert",
         "--reflect=x.json --emit=glsl x.vert",
         "-fshader-stage=mesh x.vert",
         "--emit=glsl --target-env=vulkan1.0 -finvert-y x.vert",

@@ -70,7 +70,8 @@ impl Writer<'_> {
         // Faults in the type or the initialiser belong to the declaration.
         let user = std::mem::replace(&mut self.current.location, global.span.start);
         let ty = self.pointer_id(pointer, global.qualifiers.format);
-        let initialiser = global.initialiser;
+        let initialiser =
+            (global.initialiser).filter(|_| global.space != AddressSpace::UniformBlock);
         let initialiser = initialiser.filter(|&value| !self.module.constants.is_undefined(value));
         operands.extend(initialiser.map(|value| self.constant(value)));
         self.current.location = user;

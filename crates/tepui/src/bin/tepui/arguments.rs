@@ -119,6 +119,8 @@ impl Parser {
             "-O0" => options.optimise = false,
             "-g" => options.debug_info = true,
             "--minify" => options.minify = true,
+            "--relaxed" => options.relaxed = true,
+            "--remap-depth" => options.remap_depth = true,
             "--strip" => options.strip = true,
             "--exact" => options.exact = true,
             "-w" => self.switches.no_warnings = true,
@@ -266,6 +268,9 @@ impl Parser {
                 "`--strip` and `-fpreserve-bindings` exclude each other".into(),
             ));
         }
+        if options.remap_depth && !options.relaxed {
+            return Err(invalid("`--remap-depth` needs `--relaxed`".into()));
+        }
         if options.minify && options.emit != Emit::Glsl {
             return Err(invalid("`--minify` needs `--emit=glsl`".into()));
         }
@@ -330,7 +335,7 @@ fn unknown_flag(flag: &str) -> OptionError {
             name,
             "-fresource-set-binding" | "-fauto-combined-image-sampler"
         );
-    let is_for_target = matches!(name, "--device" | "--relaxed");
+    let is_for_target = matches!(name, "--device");
     match name {
         _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"

@@ -73,7 +73,10 @@ fn is_ours_too(flag: &str) -> bool {
         .any(|name| flag.len() > name.len() && flag.starts_with(name));
     let is_shared = matches!(flag, "-O" | "-Os" | "-O0" | "-g" | "-gV" | "-gVS" | "-E");
     let is_general = matches!(flag, "-w" | "-Werror" | "-h" | "--help" | "--version");
-    let is_own = matches!(flag, "--strip" | "--exact" | "--relaxed" | "--verbose");
+    let is_own = matches!(
+        flag,
+        "--strip" | "--exact" | "--relaxed" | "--remap-depth" | "--verbose"
+    );
     is_joined || is_shared || is_general || is_own || flag.starts_with("--") && flag.contains('=')
 }
 
