@@ -11,6 +11,8 @@ mod passes;
 mod pipeline;
 pub mod rebuild;
 mod rules;
+mod trace;
 
 pub use options::{Options, Pass, PassSet};
 pub use pipeline::{optimise, optimise_for_packing};
+pub use trace::{Stopwatch, Trace};

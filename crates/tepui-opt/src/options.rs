@@ -1,5 +1,9 @@
 //! What the optimiser may do.
 
+use std::sync::Arc;
+
+use crate::Trace;
+
 /// A pass that can be switched off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
@@ -82,11 +86,12 @@ impl PassSet {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub passes: PassSet,
     /// Every float operation is `precise`.
     pub exact: bool,
+    pub trace: Option<Arc<Trace>>,
 }
 
 impl Default for Options {
@@ -94,6 +99,7 @@ impl Default for Options {
         Options {
             passes: PassSet::ALL,
             exact: false,
+            trace: None,
         }
     }
 }

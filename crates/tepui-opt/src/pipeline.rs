@@ -1,6 +1,6 @@
 //! The order of the passes.
 
-use tepui_ir::{Body, Effects, FunctionId, GlobalId, Module};
+use tepui_ir::{Body, Effects, FunctionId, GlobalId, Module, text};
 
 use crate::analysis::calls::{self, CallGraph};
 use crate::context::Context;
@@ -28,10 +28,18 @@ pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[
     linked_lengths::settle(module);
     exactness::spread(module, options.exact);
     let mut graph = CallGraph::new(module);
-    if options.passes.contains(Pass::Inline) && inline::within_budget(module, &graph) {
+    let inlines = options.passes.contains(Pass::Inline);
+    if inlines
+        && options.timed(Pass::Inline.name(), || {
+            inline::within_budget(module, &graph)
+        })
+    {
         graph = CallGraph::new(module);
     }
     inline::drop_unreachable(module, &graph);
+    if inlines {
+        options.print_after(Pass::Inline, || text::print(module));
+    }
     verify(module);
     if options.passes == PassSet::NONE {
         return;
@@ -55,6 +63,7 @@ pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[
             function,
             body,
             context,
+            options,
         };
         job.optimise();
         let body = job.body;
@@ -77,6 +86,7 @@ struct Job<'a> {
     function: FunctionId,
     body: Body,
     context: Context<'a>,
+    options: &'a Options,
 }
 
 impl Job<'_> {
@@ -91,8 +101,10 @@ impl Job<'_> {
             }
             // Promotion has folded all that it touched, which in straight code is all there is.
             if !is_promoted || is_split || simplify::can_improve(self.module, &self.body) {
-                self.apply(simplify::run);
+                self.apply("simplify", simplify::run);
             }
+            self.print_after(Pass::Algebra);
+            self.print_after(Pass::Cse);
             self.run(Pass::DeadStores, dead_stores::run);
             self.run(Pass::DeadCode, dead_code::run);
             is_reshaped = round < MAX_ROUNDS
@@ -104,11 +116,22 @@ impl Job<'_> {
     }
 
     fn run(&mut self, name: Pass, pass: PassFn) -> bool {
-        self.context.passes.contains(name) && self.apply(pass)
+        let is_changed = self.context.passes.contains(name) && self.apply(name.name(), pass);
+        self.print_after(name);
+        is_changed
     }
 
-    fn apply(&mut self, pass: PassFn) -> bool {
-        let Some(body) = pass(self.module, &self.body, &self.context) else {
+    fn print_after(&self, pass: Pass) {
+        if self.context.passes.contains(pass) {
+            let function = || self.module.function(self.function);
+            let code = || text::print_function(self.module, function(), &self.body);
+            self.options.print_after(pass, code);
+        }
+    }
+
+    fn apply(&mut self, name: &'static str, pass: PassFn) -> bool {
+        let step = || pass(self.module, &self.body, &self.context);
+        let Some(body) = self.options.timed(name, step) else {
             return false;
         };
         self.body = body;

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Location, Span};
+use crate::{Lint, Location, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -37,6 +37,8 @@ pub struct Diagnostic {
     pub span: Span,
     pub labels: Vec<Label>,
     pub notes: Vec<Note>,
+    /// The name of a warning that has one.
+    pub lint: Option<Lint>,
 }
 
 impl Diagnostic {
@@ -48,6 +50,7 @@ impl Diagnostic {
             span,
             labels: Vec::new(),
             notes: Vec::new(),
+            lint: None,
         }
     }
 
@@ -56,6 +59,14 @@ impl Diagnostic {
         Diagnostic {
             severity: Severity::Warning,
             ..Diagnostic::error(span, message)
+        }
+    }
+
+    #[cold]
+    pub fn lint(lint: Lint, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            lint: Some(lint),
+            ..Diagnostic::warning(span, message)
         }
     }
 
@@ -93,15 +104,29 @@ pub struct Diagnostics {
     list: Vec<Diagnostic>,
     seen: FxHashSet<(Location, String)>,
     errors: usize,
+    /// A bit for each lint that is switched off.
+    ignored: u32,
 }
 
 impl Diagnostics {
     /// Past this many errors, and past this many warnings, more are dropped.
     pub const LIMIT: usize = 100;
 
+    pub fn ignore(&mut self, lint: Lint) {
+        self.ignored |= 1 << lint as u32;
+    }
+
+    /// Whether a lint is worth looking for.
+    pub fn wants(&self, lint: Lint) -> bool {
+        self.ignored >> lint as u32 & 1 == 0
+    }
+
     /// Adds a diagnostic, unless it repeats the place and message of an earlier one.
     #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.lint.is_some_and(|lint| !self.wants(lint)) {
+            return;
+        }
         let is_error = diagnostic.severity == Severity::Error;
         let earlier = if is_error {
             self.errors

@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod file;
+mod lint;
 mod map;
 mod names;
 mod render;
@@ -11,6 +12,7 @@ mod suggest;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Note, Severity};
 pub use file::{FileId, LineDirective, Position, SourceFile, decode};
+pub use lint::Lint;
 pub use map::{Expansion, SourceMap};
 pub use names::{Name, Names};
 pub use render::render;

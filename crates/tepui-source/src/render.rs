@@ -30,7 +30,9 @@ pub fn render(diagnostic: &Diagnostic, main: &str, sources: &SourceMap) -> Strin
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
-    renderer.place(diagnostic.span, severity, &diagnostic.message);
+    let flag = diagnostic.lint.map(|lint| format!(" [-W{}]", lint.name()));
+    let message = format!("{}{}", diagnostic.message, flag.unwrap_or_default());
+    renderer.place(diagnostic.span, severity, &message);
     for note in &diagnostic.notes {
         let (kind, message) = match note {
             Note::Fact(message) => ("note", message),

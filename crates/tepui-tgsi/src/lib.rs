@@ -13,6 +13,7 @@ mod select;
 mod text;
 
 use tepui_ir::Module;
+use tepui_opt::Pass;
 use tepui_source::{Diagnostic, Span};
 
 pub use code::Shader;
@@ -33,14 +34,18 @@ pub fn compile(mut module: Module, options: &tepui_opt::Options) -> Result<Compi
     let subroutines = lower::lower(&mut module, options)?;
     let mut layout = layout::Layout::new(&module, &subroutines);
     let mut code = select::select(&module, &mut layout)?;
-    passes::run(&mut code, options.passes);
+    passes::run(&mut code, options);
     if code.declared_temporaries() > code::MAX_REGISTERS.into() {
         let main = module
             .entry
             .map_or(Span::NONE, |main| module.function(main).span);
         return Err(too_many(main, "temporaries", code::MAX_REGISTERS));
     }
-    Ok(layout.finish(code))
+    let compiled = layout.finish(code);
+    if options.passes.contains(Pass::MergeTemps) {
+        options.print_after(Pass::MergeTemps, || compiled.shader.to_string());
+    }
+    Ok(compiled)
 }
 
 fn too_many(span: Span, what: &str, limit: u32) -> Diagnostic {

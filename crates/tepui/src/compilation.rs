@@ -1,11 +1,7 @@
 //! What a compilation gives back.
 
-use std::fmt;
-
-use tepui_source::SourceMap;
-
 use crate::reflect::Reflection;
-use crate::{Tgsi, Warnings};
+use crate::{Diagnostic, Error, Tgsi};
 
 /// The outcome of compiling one shader.
 #[derive(Clone, Debug)]
@@ -20,9 +16,26 @@ pub struct Compilation {
     pub includes: Vec<String>,
     /// The interface of the output, if [`Options::reflect`](crate::Options::reflect) asks for it.
     pub reflection: Option<Reflection>,
+    /// For people to read: what [`Options::print_after`](crate::Options::print_after) and
+    /// [`Options::time_passes`](crate::Options::time_passes) ask for. Its form may change.
+    pub trace: String,
 }
 
 impl Compilation {
+    /// The output, or else all the diagnostics. On success the warnings are dropped.
+    pub fn into_output(self) -> Result<Output, Error> {
+        let diagnostics = self.diagnostics;
+        self.output.ok_or(Error { diagnostics })
+    }
+
+    /// As [`into_output`](Self::into_output), where any output but a SPIR-V module is an error.
+    pub fn into_spirv(self) -> Result<Vec<u32>, Error> {
+        match self.into_output()? {
+            Output::Spirv(words) => Ok(words),
+            _ => Err(Error::of_call("the options do not ask for SPIR-V")),
+        }
+    }
+
     /// The output, if it is a SPIR-V module.
     pub fn spirv(&self) -> Option<&[u32]> {
         match &self.output {
@@ -59,75 +72,3 @@ pub enum Output {
     /// The shader was only checked.
     Nothing,
 }
-
-/// Whether a diagnostic fails the compilation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Severity {
-    /// It does not.
-    Warning,
-    /// It does.
-    Error,
-}
-
-/// A place in the source, after `#line`. In a macro, the place of its use.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// The name of the shader, or of a file that it includes.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
-    /// In bytes, from 1.
-    pub column: u32,
-}
-
-/// An error or a warning. It displays as the command prints it, with source lines and notes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Diagnostic {
-    /// Whether it fails the compilation.
-    pub severity: Severity,
-    /// What is wrong, in one line.
-    pub message: String,
-    /// `None` for a fault of the whole shader.
-    pub place: Option<Place>,
-    rendered: String,
-}
-
-impl Diagnostic {
-    /// `None` for a warning that is to be ignored.
-    pub(crate) fn new(
-        mut found: tepui_source::Diagnostic,
-        warnings: Warnings,
-        main: &str,
-        sources: &SourceMap,
-    ) -> Option<Diagnostic> {
-        let severity = match (found.severity, warnings) {
-            (tepui_source::Severity::Warning, Warnings::Ignore) => return None,
-            (tepui_source::Severity::Warning, Warnings::Report) => Severity::Warning,
-            _ => {
-                found.severity = tepui_source::Severity::Error;
-                Severity::Error
-            }
-        };
-        Some(Diagnostic {
-            severity,
-            rendered: tepui_source::render(&found, main, sources),
-            message: found.message,
-            place: sources.position(found.span.start).map(|position| Place {
-                file: position.name.to_owned(),
-                line: position.line,
-                column: position.column,
-            }),
-        })
-    }
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.rendered)
-    }
-}
-
-impl std::error::Error for Diagnostic {}

@@ -35,12 +35,14 @@ impl Compiler {
         let mut pipeline = self.pipeline(source, options, includer);
         let output = pipeline.run();
         let reflection = pipeline.reflection.take();
+        let trace = pipeline.trace();
         let (output, diagnostics, includes) = pipeline.finish(output, source.name);
         Compilation {
             reflection: reflection.filter(|_| output.is_some()),
             output,
             diagnostics,
             includes,
+            trace,
         }
     }
 
@@ -57,7 +59,8 @@ impl Compiler {
             front_end: options.for_front_end(),
             includer,
             sources: &mut self.sources,
-            diagnostics: Diagnostics::default(),
+            diagnostics: options.new_diagnostics(),
+            optimiser: options.for_optimiser(),
             includes: Vec::new(),
             reflection: None,
         }
@@ -69,6 +72,8 @@ pub(crate) struct Pipeline<'a> {
     pub source: Source<'a>,
     pub options: &'a Options,
     pub front_end: tepui_front::Options,
+    /// It holds the trace, to which the other phases add their times.
+    pub optimiser: tepui_opt::Options,
     includer: &'a mut dyn Includer,
     sources: &'a mut SourceMap,
     pub diagnostics: Diagnostics,
@@ -89,9 +94,10 @@ impl<'a> Pipeline<'a> {
     /// The source as a whole stage that is not linked.
     pub fn optimised(&mut self) -> Option<Module> {
         let mut module = self.checked()?;
+        self.lint(&module, self.front_end.is_unit);
         self.relax(std::slice::from_mut(&mut module), Separation::Program)?;
         if self.options.emit != Emit::Nothing {
-            tepui_opt::optimise(&mut module, &self.options.for_optimiser());
+            self.optimise(&mut module);
         }
         if matches!(self.options.emit, Emit::Spirv | Emit::SpirvAssembly) {
             self.number_interface(std::slice::from_mut(&mut module), BindingStyle::Glslc);
@@ -127,8 +133,30 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    pub fn lint(&mut self, module: &Module, is_unit: bool) {
+        let check = || tepui_lint::check(module, is_unit, &mut self.diagnostics);
+        self.optimiser.timed("warnings", check);
+    }
+
+    pub fn optimise(&self, module: &mut Module) {
+        let optimise = || tepui_opt::optimise(module, &self.optimiser);
+        self.optimiser.timed("rest of the optimiser", optimise);
+    }
+
+    pub fn trace(&self) -> String {
+        let trace = self.optimiser.trace.as_deref();
+        trace.map(tepui_opt::Trace::to_text).unwrap_or_default()
+    }
+
     /// Writes a stage that has been optimised.
     pub fn output(&mut self, module: Module) -> Option<Output> {
+        let stopwatch = self.optimiser.start();
+        let output = self.write(module);
+        self.optimiser.stop(stopwatch, "back end");
+        output
+    }
+
+    fn write(&mut self, module: Module) -> Option<Output> {
         if matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)
             && let Some(flag) = self.options.spirv_only_flag()
         {
@@ -194,6 +222,7 @@ impl<'a> Pipeline<'a> {
     pub fn checked(&mut self) -> Option<Module> {
         let (errors, files) = (self.diagnostics.error_count(), self.sources.files().len());
         let mut names = Names::default();
+        let stopwatch = self.optimiser.start();
         let mut preprocessed = preprocess::preprocess(
             self.main_file(),
             &self.options.for_preprocessor(&self.source),
@@ -202,6 +231,7 @@ impl<'a> Pipeline<'a> {
             self.sources,
             &mut self.diagnostics,
         );
+        self.optimiser.stop(stopwatch, "preprocessor");
         self.sources.set_first_line(files, self.source.first_line);
         preprocessed
             .includes
@@ -213,7 +243,9 @@ impl<'a> Pipeline<'a> {
         if self.diagnostics.error_count() > errors {
             return None;
         }
-        tepui_front::compile(&preprocessed, names, &self.front_end, &mut self.diagnostics)
+        self.optimiser.timed("front end", || {
+            tepui_front::compile(&preprocessed, names, &self.front_end, &mut self.diagnostics)
+        })
     }
 
     fn spirv(&mut self, module: Module) -> Option<Vec<u32>> {

@@ -1,13 +1,14 @@
 //! What the caller chooses, and what that means to each phase.
 
 use std::fmt;
+use std::sync::Arc;
 
 use tepui_front::preprocess::{self, parse_version};
 use tepui_ir::{Api, Limit, Limits, Version};
 use tepui_link::{BindingBases, Separation, relaxed};
-use tepui_opt::{Pass, PassSet};
+use tepui_opt::{Pass, PassSet, Trace};
 
-use crate::{Source, SpirvVersion, Stage, TargetEnv};
+use crate::{Lint, Source, SpirvVersion, Stage, TargetEnv};
 
 /// What a compilation makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -123,6 +124,10 @@ pub struct Options {
     pub separable: bool,
     /// When linking: the outputs that the application captures by transform feedback.
     pub xfb_varyings: Vec<String>,
+    /// Adds the time of each step to the `trace` of the outcome.
+    pub time_passes: bool,
+    printed_passes: PassSet,
+    allowed_lints: Vec<Lint>,
     limits: Vec<(Limit, i32)>,
     defines: Vec<(String, String)>,
     forced_version: Option<Version>,
@@ -152,6 +157,9 @@ impl Default for Options {
             nan_clamp: false,
             separable: false,
             xfb_varyings: Vec::new(),
+            time_passes: false,
+            printed_passes: PassSet::NONE,
+            allowed_lints: Vec::new(),
             limits: Vec::new(),
             defines: Vec::new(),
             forced_version: None,
@@ -178,16 +186,23 @@ impl Options {
 
     /// Switches off one pass of the optimiser, such as `cse`.
     pub fn disable_pass(&mut self, name: &str) -> Result<(), OptionError> {
-        let Some(pass) = Pass::from_name(name) else {
-            if name == "combine-constants" {
-                return Err(OptionError::Unsupported(format!("the pass `{name}`")));
-            }
-            let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
-            let message = format!("`{name}` is none of the passes {}", passes.join(", "));
-            return Err(OptionError::Invalid(message));
-        };
-        self.passes = self.passes.without(pass);
+        self.passes = self.passes.without(pass_named(name)?);
         Ok(())
+    }
+
+    /// Adds the code after each run of a pass, or after `all`, to the `trace` of the outcome.
+    pub fn print_after(&mut self, name: &str) -> Result<(), OptionError> {
+        self.printed_passes = match name {
+            "all" => PassSet::ALL,
+            _ => self.printed_passes.with(pass_named(name)?),
+        };
+        Ok(())
+    }
+
+    /// Switches one warning on or off.
+    pub fn set_lint(&mut self, lint: Lint, is_on: bool) {
+        self.allowed_lints.retain(|&allowed| allowed != lint);
+        self.allowed_lints.extend((!is_on).then_some(lint));
     }
 
     /// Sets the limit that a `gl_Max` constant tells, by a name such as `MaxDrawBuffers`.
@@ -249,7 +264,8 @@ impl Options {
     }
 
     pub(crate) fn for_preprocessor(&self, source: &Source<'_>) -> preprocess::Options<'_> {
-        let by_name = Stage::from_extension(source.extension()).map(Stage::to_ir);
+        let by_name = Stage::from_extension(source.extension());
+        let by_name = source.default_stage.or(by_name).map(Stage::to_ir);
         let defaults = preprocess::Options::new(self.api(), by_name);
         preprocess::Options {
             default_version: source.default_version.unwrap_or(defaults.default_version),
@@ -281,7 +297,19 @@ impl Options {
         }
     }
 
+    pub(crate) fn new_diagnostics(&self) -> tepui_source::Diagnostics {
+        let ignored = match self.warnings {
+            Warnings::Ignore => Lint::ALL,
+            _ => &self.allowed_lints,
+        };
+        let mut diagnostics = tepui_source::Diagnostics::default();
+        ignored.iter().for_each(|&lint| diagnostics.ignore(lint));
+        diagnostics
+    }
+
+    /// Each call starts a trace of its own.
     pub(crate) fn for_optimiser(&self) -> tepui_opt::Options {
+        let is_traced = self.time_passes || self.printed_passes != PassSet::NONE;
         tepui_opt::Options {
             passes: if self.optimise {
                 self.passes
@@ -289,6 +317,7 @@ impl Options {
                 PassSet::NONE
             },
             exact: self.exact,
+            trace: is_traced.then(|| Arc::new(Trace::new(self.printed_passes, self.time_passes))),
         }
     }
 
@@ -331,4 +360,16 @@ impl Options {
             nan_clamp: self.nan_clamp,
         }
     }
+}
+
+fn pass_named(name: &str) -> Result<Pass, OptionError> {
+    let Some(pass) = Pass::from_name(name) else {
+        if name == "combine-constants" {
+            return Err(OptionError::Unsupported(format!("the pass `{name}`")));
+        }
+        let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+        let message = format!("`{name}` is none of the passes {}", passes.join(", "));
+        return Err(OptionError::Invalid(message));
+    };
+    Ok(pass)
 }

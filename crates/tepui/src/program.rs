@@ -11,7 +11,7 @@ use tepui_source::{Span, decode};
 use crate::compiler::Pipeline;
 use crate::reflect::Reflection;
 use crate::{
-    Compiler, Diagnostic, Emit, Includer, MAX_SOURCE_BYTES, Options, Output, Source, Stage,
+    Compiler, Diagnostic, Emit, Error, Includer, MAX_SOURCE_BYTES, Options, Output, Source, Stage,
 };
 
 /// The outcome of linking.
@@ -28,6 +28,8 @@ pub struct Program {
     /// For people to read: the slots between each two stages before and after optimisation, and
     /// why each varying that was left alone was.
     pub varyings: String,
+    /// As [`Compilation::trace`](crate::Compilation::trace). It is empty after an error.
+    pub trace: String,
     /// The interface of all stages together, if [`Options::reflect`] asks for it.
     pub reflection: Option<Reflection>,
 }
@@ -36,10 +38,28 @@ pub struct Program {
 pub(crate) struct Linked<T> {
     pub stages: Vec<T>,
     pub varyings: varyings::Report,
+    pub trace: String,
     pub reflection: Option<Reflection>,
 }
 
 impl Program {
+    /// The stages, or else all the diagnostics. On success the warnings are dropped.
+    ///
+    /// ```
+    /// use tepui::{Compiler, Options, Output, Source, Stage};
+    ///
+    /// let vertex = "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }";
+    /// let fragment = "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }";
+    /// let sources = [Source::new("a.vert", vertex), Source::new("a.frag", fragment)];
+    /// let stages = Compiler::new().link(&sources, &Options::default()).into_stages()?;
+    /// assert!(matches!(stages[1], (Stage::Fragment, Output::Spirv(_))));
+    /// # Ok::<(), tepui::Error>(())
+    /// ```
+    pub fn into_stages(self) -> Result<Vec<(Stage, Output)>, Error> {
+        let diagnostics = self.diagnostics;
+        self.stages.ok_or(Error { diagnostics })
+    }
+
     /// The JSON that goes with the stages, if their kind has any.
     pub fn side_car(&self) -> Option<String> {
         crate::tgsi::side_car(self.stages.iter().flatten().map(|stage| &stage.1))
@@ -119,12 +139,14 @@ impl Compiler {
         };
         let (mut linked, diagnostics, includes) = self.link_then(sources, options, includer, write);
         let reflection = linked.as_mut().and_then(|one| one.reflection.take());
+        let trace = linked.as_mut().map(|one| std::mem::take(&mut one.trace));
         let (stages, varyings) = linked
             .map(|one| (one.stages, one.varyings.to_string()))
             .unzip();
         Program {
             stages,
             varyings: varyings.unwrap_or_default(),
+            trace: trace.unwrap_or_default(),
             reflection,
             diagnostics,
             includes,
@@ -166,6 +188,7 @@ impl Compiler {
             Some(Linked {
                 stages,
                 varyings,
+                trace: linking.pipeline.trace(),
                 reflection,
             })
         });
@@ -235,15 +258,18 @@ impl<'a> Linking<'a> {
             captured: &options.xfb_varyings,
         };
         let units = std::mem::take(&mut self.units);
-        let mut stages = tepui_link::link(units, &linker, &mut self.pipeline.diagnostics)?;
+        let link = || tepui_link::link(units, &linker, &mut self.pipeline.diagnostics);
+        let mut stages = self.pipeline.optimiser.timed("linker", link)?;
+        for stage in &stages {
+            self.pipeline.lint(stage, false);
+        }
         self.pipeline.relax(&mut stages, self.separation)?;
         let mut varyings = varyings::Report::default();
         if options.emit != Emit::Nothing {
-            let optimiser = options.for_optimiser();
             for stage in &mut stages {
-                tepui_opt::optimise(stage, &optimiser);
+                self.pipeline.optimise(stage);
             }
-            varyings = varyings::optimise(&mut stages, &linker, &optimiser);
+            varyings = varyings::optimise(&mut stages, &linker, &self.pipeline.optimiser);
         }
         // GLSL matches by name, and keeps the interface as the source declares it.
         if options.emit != Emit::Glsl {

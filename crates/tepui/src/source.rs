@@ -19,6 +19,8 @@ pub struct Source<'a> {
     pub bytes: &'a [u8],
     /// Without one, `#pragma shader_stage` decides, or else the name's extension.
     pub stage: Option<Stage>,
+    /// The stage where neither `stage` nor a pragma gives one. It outranks the extension.
+    pub default_stage: Option<Stage>,
     /// For a section of a `.shader_test`, its place and the version that the test requires.
     pub(crate) first_line: u32,
     pub(crate) default_version: Option<tepui_ir::Version>,
@@ -31,6 +33,7 @@ impl<'a> Source<'a> {
             name,
             bytes: text.as_ref(),
             stage: None,
+            default_stage: None,
             first_line: 1,
             default_version: None,
         }

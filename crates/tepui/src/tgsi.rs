@@ -34,7 +34,7 @@ impl Pipeline<'_> {
     pub fn tgsi(&mut self, mut module: Module) -> Option<Compiled> {
         // Linking has placed the varyings of a program. Those of a lone stage go in their order.
         tepui_link::assign_locations(std::slice::from_mut(&mut module));
-        let compiled = tepui_tgsi::compile(module, &self.options.for_optimiser());
+        let compiled = tepui_tgsi::compile(module, &self.optimiser);
         let compiled = compiled
             .map_err(|error| self.diagnostics.report(error))
             .ok()?;

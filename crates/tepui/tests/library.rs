@@ -5,23 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use tepui::{
-    Compilation, Compiler, Emit, IncludeRequest, Included, Includer, Options, Severity, Source,
-    Stage,
-};
-
-/// Finds a file beside the one that includes it.
-struct Beside;
-
-impl Includer for Beside {
-    fn include(&mut self, request: IncludeRequest<'_>) -> Result<Included, String> {
-        let path = Path::new(request.from).with_file_name(request.path);
-        Ok(Included {
-            bytes: fs::read(&path).map_err(|error| error.to_string())?,
-            name: path.to_string_lossy().into_owned(),
-        })
-    }
-}
+use tepui::{Build, Compilation, Compiler, Emit, FileIncluder, Options, Severity, Source, Stage};
 
 fn examples() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
@@ -38,7 +22,7 @@ fn examples() -> Vec<PathBuf> {
 fn compile(compiler: &mut Compiler, path: &Path, options: &Options) -> Compilation {
     let bytes = fs::read(path).unwrap();
     let source = Source::new(path.to_str().unwrap(), &bytes);
-    let compilation = compiler.compile_with_includes(source, options, &mut Beside);
+    let compilation = compiler.compile_with_includes(source, options, &mut FileIncluder::default());
     assert_eq!(compilation.diagnostics, []);
     compilation
 }
@@ -129,4 +113,53 @@ fn a_precise_result_keeps_its_arithmetic() {
     };
     assert_eq!(products("precise"), [2, 2]);
     assert_eq!(products(""), [1, 0]);
+}
+
+#[test]
+fn everything_can_cross_threads() {
+    fn check<T: Send + Sync + 'static>() {}
+    check::<(Compiler, Options, Source, FileIncluder, Build)>();
+    check::<(
+        Compilation,
+        tepui::Program,
+        tepui::Error,
+        tepui::OptionError,
+    )>();
+}
+
+#[test]
+fn a_failure_is_an_error_with_its_diagnostics() {
+    let text = "#version 450\nfloat x;\nint x;\nvoid main() {}";
+    let compilation = Compiler::new().compile(Source::new("a.vert", text), &Options::default());
+    let error = compilation.into_spirv().unwrap_err();
+    assert!(error.to_string().starts_with("a.vert:3:5: error:"));
+    let note = &error.diagnostics[0].notes[0];
+    assert_eq!(note.place.as_ref().unwrap().line, 2);
+}
+
+#[test]
+fn a_build_writes_what_compiles_and_reports_the_rest() {
+    let top = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-helper");
+    let _ = fs::remove_dir_all(&top);
+    let (shaders, out) = (top.join("shaders"), top.join("out"));
+    let build = Build::new(&shaders).include(&top).out_dir(&out);
+    assert!(build.compile().is_err());
+
+    fs::create_dir_all(shaders.join("post")).unwrap();
+    fs::write(top.join("main.glsl"), "void main() {}").unwrap();
+    fs::write(
+        shaders.join("post/a.frag"),
+        "#version 450\n#include <main.glsl>",
+    )
+    .unwrap();
+    build.compile().unwrap();
+    let module = fs::read(out.join("post/a.frag.spv")).unwrap();
+    assert_eq!(module[..4], [3, 2, 0x23, 7]);
+    let words = fs::read_to_string(out.join("post/a.frag.rs")).unwrap();
+    assert_eq!(words.split(',').count(), module.len() / 4);
+
+    fs::write(top.join("main.glsl"), "void main() { one; }").unwrap();
+    fs::write(shaders.join("b.vert"), "#version 450\nvoid main() { two; }").unwrap();
+    assert_eq!(build.compile().unwrap_err().diagnostics.len(), 2);
+    assert_eq!(fs::read(out.join("post/a.frag.spv")).unwrap(), module);
 }

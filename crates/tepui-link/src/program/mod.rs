@@ -8,6 +8,7 @@ mod pipeline;
 mod resources;
 mod subroutines;
 mod uniforms;
+mod unwritten;
 mod varyings;
 
 use tepui_ir::{Api, Module, Version};

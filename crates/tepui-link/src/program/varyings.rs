@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Qualifier, Stage};
-use tepui_source::{Diagnostic, Severity};
+use tepui_source::{Diagnostic, Lint, Severity};
 
 use super::Linker;
 use super::locations::component_limit;
@@ -42,6 +42,9 @@ impl<'a> Linker<'a> {
                 };
                 *total = total.saturating_add(component_count(here));
             }
+        }
+        if self.diagnostics.wants(Lint::UnwrittenInput) && !self.diagnostics.has_errors() {
+            self.warn_of_unwritten_inputs(producer.module, consumer.module);
         }
         let inputs = component_limit(consumer.module.stage, AddressSpace::Input);
         for (total, limit) in [
@@ -99,12 +102,14 @@ impl<'a> Linker<'a> {
         let is_certain = self.version.at_least(420, 100)
             || (is_read && (self.needs_written_varyings() || namesake.is_some()))
             || Declared::new(input.module, input.global).block().is_some();
-        let severity = if is_certain {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        self.diagnostics.report(Diagnostic { severity, ..error });
+        self.diagnostics.report(match is_certain {
+            true => error,
+            false => Diagnostic {
+                severity: Severity::Warning,
+                lint: Some(Lint::UnwrittenInput),
+                ..error
+            },
+        });
     }
 
     fn check_varying(&self, pair: Pair) -> Agreement {

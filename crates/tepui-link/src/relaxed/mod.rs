@@ -56,7 +56,7 @@ pub fn translate(stages: &mut [Module], options: &Options) -> Result<(), Diagnos
 fn prepare(module: &mut Module) -> Result<(), Diagnostic> {
     let nothing = tepui_opt::Options {
         passes: PassSet::NONE,
-        exact: false,
+        ..Default::default()
     };
     tepui_opt::optimise(module, &nothing);
     // Each stage has subroutine uniforms of its own.

@@ -45,7 +45,7 @@ pub fn optimise(
         // The budget for inlining has been spent.
         optimiser: tepui_opt::Options {
             passes: optimiser.passes.without(Pass::Inline),
-            ..*optimiser
+            ..optimiser.clone()
         },
     };
     if optimiser.passes.contains(Pass::PackVaryings) {
@@ -54,10 +54,14 @@ pub fn optimise(
         }
     }
     if optimiser.passes.contains(Pass::TrimVaryings) {
-        program.trim();
+        optimiser.timed(Pass::TrimVaryings.name(), || program.trim());
+        optimiser.print_after(Pass::TrimVaryings, || program.to_text());
     }
     for consumer in program.consumers() {
-        program.pack(consumer);
+        optimiser.timed(Pass::PackVaryings.name(), || program.pack(consumer));
+    }
+    if optimiser.passes.contains(Pass::PackVaryings) {
+        optimiser.print_after(Pass::PackVaryings, || program.to_text());
     }
     program.report.after(program.stages)
 }
@@ -70,6 +74,11 @@ struct Program<'a> {
 }
 
 impl Program<'_> {
+    fn to_text(&self) -> String {
+        let stages: Vec<String> = self.stages.iter().map(tepui_ir::text::print).collect();
+        stages.join("\n")
+    }
+
     /// The stages that have one before them, from the last to the second.
     fn consumers(&self) -> impl Iterator<Item = usize> + use<> {
         (1..self.stages.len()).rev()

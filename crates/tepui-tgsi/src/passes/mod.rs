@@ -14,11 +14,12 @@ mod rename;
 mod usage;
 mod vectorise;
 
-use tepui_opt::{Pass, PassSet};
+use tepui_opt::{Options, Pass, PassSet};
 
 use crate::code::Code;
 
-pub fn run(code: &mut Code, passes: PassSet) {
+pub fn run(code: &mut Code, options: &Options) {
+    let passes = options.passes;
     usage::remove_dead_channels(code);
     // `-O0` leaves the code as it was selected.
     if passes != PassSet::NONE {
@@ -33,7 +34,7 @@ pub fn run(code: &mut Code, passes: PassSet) {
     }
     addresses::run(code);
     if passes.contains(Pass::MergeTemps) {
-        merge_temps::run(code);
+        options.timed(Pass::MergeTemps.name(), || merge_temps::run(code));
     } else {
         merge_temps::apply(code, &merge_temps::Renaming::unmerged(code));
     }

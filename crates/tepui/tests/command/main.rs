@@ -10,6 +10,8 @@ mod messages;
 mod preprocessor;
 mod reflecting;
 mod running;
+mod tracing;
+mod warnings;
 mod writing;
 
 use std::fs;

@@ -26,7 +26,7 @@ use crate::resources::{Resources, Uniforms};
 const POISON: u32 = 0x7149_F2CA;
 
 /// Compiles each shader to TGSI, and runs that.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct TgsiBackend {
     pub optimiser: tepui_opt::Options,
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
+use tepui::{Emit, Lint, OptionError, ResourceKind, Stage, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
@@ -125,6 +125,7 @@ impl Parser {
             "--exact" => options.exact = true,
             "-w" => self.switches.no_warnings = true,
             "-Werror" => options.warnings = Warnings::Deny,
+            "--time-passes" => options.time_passes = true,
             "-M" | "-MM" => dependencies.only = true,
             "-MD" | "-MMD" => dependencies.also = true,
             "-MP" => dependencies.phony_rules = true,
@@ -137,6 +138,13 @@ impl Parser {
             "-flimit-file" => {
                 let path = self.value(flag, "")?;
                 self.set_limits(&read_text(Path::new(&path))?)?;
+            }
+            _ if flag.starts_with("-W") => {
+                let name = flag.strip_prefix("-Wno-");
+                options.set_lint(
+                    parse_lint(flag, name.unwrap_or(&flag[2..]))?,
+                    name.is_none(),
+                );
             }
             _ if flag.ends_with("-binding-base") && flag.starts_with("-f") => {
                 self.binding_base(flag)?;
@@ -163,6 +171,11 @@ impl Parser {
             ("--disable-pass", value) => {
                 (value.split(',')).try_for_each(|name| options.disable_pass(name))?;
             }
+            ("--print-after", value) => {
+                (value.split(',')).try_for_each(|name| options.print_after(name))?;
+                self.call.prints_passes = true;
+            }
+            ("--message-format", value) => self.call.messages = value.parse()?,
             ("-std", value) => options.force_version(value)?,
             ("-mfmt", value) => self.call.format = Some(value.parse()?),
             ("--vn", name) => self.call.array_name = Some(c_identifier(name)?),
@@ -314,6 +327,17 @@ fn c_identifier(name: &str) -> Result<String> {
     }
 }
 
+fn parse_lint(flag: &str, name: &str) -> Result<Lint> {
+    let found = Lint::ALL.iter().find(|lint| lint.name() == name);
+    found.copied().ok_or_else(|| {
+        let names: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).collect();
+        invalid(format!(
+            "`{flag}` names none of the warnings {}",
+            names.join(", ")
+        ))
+    })
+}
+
 fn parse_number<T: FromStr>(name: &str, value: &str) -> Result<T> {
     let error = |_| invalid(format!("`{value}` is not a number that `{name}` can take"));
     value.parse().map_err(error)
@@ -340,7 +364,9 @@ fn unknown_flag(flag: &str) -> OptionError {
         _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
         | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings"
-        | "--reflect" | "--vn" => invalid(format!("`{name}` takes its value after `=`")),
+        | "--print-after" | "--message-format" | "--reflect" | "--vn" => {
+            invalid(format!("`{name}` takes its value after `=`"))
+        }
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),
     }
 }

@@ -8,6 +8,7 @@ use std::thread;
 
 use crate::call::{Call, Input};
 use crate::job::{Outcome, Worker};
+use crate::messages::MessageFormat;
 use crate::{Status, eprint};
 
 /// As much as the main thread usually has, so that no result depends on which one runs a job.
@@ -22,7 +23,9 @@ pub fn run(call: &Call) -> Status {
         warnings += outcome.warnings;
         errors += outcome.errors;
     });
-    print_totals(warnings, errors);
+    if call.messages == MessageFormat::Human {
+        print_totals(warnings, errors);
+    }
     status
 }
 

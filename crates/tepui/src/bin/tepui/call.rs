@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use tepui::{Emit, OptionError, Options, Output, Source, Stage, TargetEnv};
 
 use crate::format::{self, Format};
+use crate::messages::MessageFormat;
 
 /// The name of standard input, and of standard output.
 pub const STANDARD_STREAM: &str = "-";
@@ -71,9 +72,16 @@ pub struct Call {
     pub target_env: Option<TargetEnv>,
     /// `--verbose`: linking says what became of the varyings.
     pub verbose: bool,
+    /// `--print-after` is given.
+    pub prints_passes: bool,
+    pub messages: MessageFormat,
 }
 
 impl Call {
+    pub fn is_traced(&self) -> bool {
+        self.options.time_passes || self.prints_passes
+    }
+
     /// The environment that is given, or that the kinds of output and input imply.
     pub fn target_env_for(&self, inputs: &[Input]) -> TargetEnv {
         let is_for_opengl = matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)

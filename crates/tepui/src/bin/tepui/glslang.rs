@@ -77,7 +77,13 @@ fn is_ours_too(flag: &str) -> bool {
         flag,
         "--strip" | "--exact" | "--relaxed" | "--remap-depth" | "--verbose"
     );
-    is_joined || is_shared || is_general || is_own || flag.starts_with("--") && flag.contains('=')
+    let is_about_messages = flag == "--time-passes" || flag.starts_with("-W");
+    is_about_messages
+        || is_joined
+        || is_shared
+        || is_general
+        || is_own
+        || flag.starts_with("--") && flag.contains('=')
 }
 
 pub fn is_selected_by(arguments: &[OsString]) -> bool {

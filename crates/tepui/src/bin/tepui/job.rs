@@ -4,11 +4,12 @@ use std::io;
 use std::path::Path;
 
 use tepui::reflect::Reflection;
-use tepui::{Compilation, Compiler, Diagnostic, Severity, Source};
+use tepui::{Compilation, Compiler, Diagnostic, FileIncluder, Severity, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
-use crate::input::{self, FileIncluder};
-use crate::{Status, command_error, depfile, eprint, link_job, output, print};
+use crate::input;
+use crate::messages::MessageFormat;
+use crate::{Status, depfile, eprint, link_job, output, print};
 
 /// What a job leaves to be printed, which must wait for the jobs before it.
 #[derive(Default)]
@@ -18,9 +19,27 @@ pub struct Outcome {
     pub stderr: String,
     pub warnings: usize,
     pub errors: usize,
+    messages: MessageFormat,
 }
 
 impl Outcome {
+    pub fn new(call: &Call) -> Outcome {
+        Outcome {
+            messages: call.messages,
+            ..Outcome::default()
+        }
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.stderr.push_str(&self.messages.note(text));
+    }
+
+    pub fn add_trace(&mut self, input: &Input, trace: &str) {
+        if !trace.is_empty() {
+            self.note(&format!("; {}\n{trace}", input.name()));
+        }
+    }
+
     /// Prints what the job said, and gives its status.
     pub fn print(&self) -> Status {
         eprint(&self.stderr);
@@ -28,13 +47,13 @@ impl Outcome {
     }
 
     pub fn fail(&mut self, status: Status, message: String) {
-        self.stderr.push_str(&command_error(message));
+        self.stderr.push_str(&self.messages.error(&message));
         self.status = self.status.max(status);
     }
 
     pub fn add_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
-            self.stderr.push_str(&diagnostic.to_string());
+            self.stderr.push_str(&self.messages.diagnostic(diagnostic));
             if diagnostic.severity == Severity::Warning {
                 self.warnings += 1;
             } else {
@@ -75,14 +94,15 @@ impl Worker {
         if call.link || input.is_shader_test() {
             return link_job::run(&mut self.compiler, call, inputs);
         }
-        let mut outcome = Outcome::default();
+        let mut outcome = Outcome::new(call);
         if let Err(error) = input::read(&input.path, &mut self.bytes) {
             outcome.fail(Status::WrongCall, input::cannot_read(&input.path, &error));
             return outcome;
         }
-        let mut includer = FileIncluder::new(&input.path, &call.include_dirs);
+        let mut includer = input::includer(call, inputs);
         let compilation = self.compile(call, input, &mut includer);
         outcome.add_diagnostics(&compilation.diagnostics);
+        outcome.add_trace(input, &compilation.trace);
 
         // A build needs the rule even after an error, to know when to try again.
         if let Some(path) = call.depfile_of(input)

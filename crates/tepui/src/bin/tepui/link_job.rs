@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use tepui::{Compiler, Emit, Program, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
-use crate::input::{self, FileIncluder};
+use crate::input;
 use crate::job::Outcome;
 use crate::{Status, depfile};
 
 pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
-    let mut outcome = Outcome::default();
-    let mut includer = FileIncluder::new(&inputs[0].path, &call.include_dirs);
+    let mut outcome = Outcome::new(call);
+    let mut includer = input::includer(call, inputs);
     let mut files: Vec<(Cow<str>, Vec<u8>)> = Vec::new();
     for input in inputs {
         let mut bytes = Vec::new();
@@ -21,7 +21,6 @@ pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
             outcome.fail(Status::WrongCall, input::cannot_read(&input.path, &error));
             return outcome;
         }
-        includer.add(&input.name(), &input.path);
         files.push((input.name(), bytes));
     }
     let mut sources: Vec<Source> = files
@@ -34,8 +33,9 @@ pub fn run(compiler: &mut Compiler, call: &Call, inputs: &[Input]) -> Outcome {
     let program = compiler.link_with_includes(&sources, &call.options, &mut includer);
     outcome.add_diagnostics(&program.diagnostics);
     if call.verbose {
-        outcome.stderr.push_str(&program.varyings);
+        outcome.note(&program.varyings);
     }
+    outcome.add_trace(&inputs[0], &program.trace);
 
     if let Some(path) = call.depfile_of(&inputs[0]) {
         let mut read = inputs

@@ -9,7 +9,7 @@ use tepui::{Compiler, Emit, OptionError, Source, TargetEnv};
 
 use crate::arguments::{Request, parse_compilation};
 use crate::call::{Call, is_standard_stream};
-use crate::input::{self, FileIncluder};
+use crate::input;
 use crate::{Status, command_error, eprint, output, print};
 
 pub struct RunCall {
@@ -58,6 +58,9 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
         {
             Err(invalid("`--png` needs a file of its own"))
         }
+        _ if compilation.is_traced() => Err(invalid(
+            "`tepui run` takes no `--print-after` or `--time-passes`",
+        )),
         _ if compilation.output.is_some() || options.emit != Emit::Ir || rule.also => Err(invalid(
             "`tepui run` writes nothing but a picture, with `--png`",
         )),
@@ -76,11 +79,11 @@ pub fn run(RunCall { compilation, png }: &RunCall) -> Status {
         eprint(&command_error(input::cannot_read(&input.path, &error)));
         return Status::WrongCall;
     }
-    let mut includer = FileIncluder::new(&input.path, &compilation.include_dirs);
+    let mut includer = input::includer(compilation, &compilation.inputs);
     let (test, options) = (Source::new(&name, &bytes), &compilation.options);
     let execution = Compiler::new().run(test, options, &mut includer, png.is_some());
     for diagnostic in &execution.diagnostics {
-        eprint(&diagnostic.to_string());
+        eprint(&compilation.messages.diagnostic(diagnostic));
     }
     let report = execution.report;
     for failure in &report.failures {

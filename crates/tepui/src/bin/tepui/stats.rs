@@ -11,7 +11,7 @@ use tepui::{Compiler, OptionError, Options, Source, Stage, Statistics};
 use crate::arguments::{Request, parse_flags};
 use crate::batch;
 use crate::call::{Call, Input};
-use crate::input::{self, FileIncluder};
+use crate::input;
 use crate::job::Outcome;
 use crate::report::KEY_COLUMNS;
 use crate::{Status, command_error, eprint, print};
@@ -35,6 +35,7 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             "`tepui stats` cannot measure this kind of output; try `--emit=spirv` or `--emit=glsl`"
         }
         _ if writes_files => "`tepui stats` writes no files, and prints its CSV",
+        _ if call.is_traced() => "`tepui stats` takes no `--print-after` or `--time-passes`",
         _ if call.link => {
             "`tepui stats` links each `.shader_test` by itself, and takes no `--link`"
         }
@@ -67,7 +68,7 @@ pub fn run(survey: &Survey) -> Status {
     });
     progress.finish_and_clear();
     if failures > 0 {
-        eprint(&command_error(format!(
+        eprint(&survey.call.messages.error(&format!(
             "{failures} of {} files failed, and have no rows",
             inputs.len()
         )));
@@ -76,7 +77,7 @@ pub fn run(survey: &Survey) -> Status {
 }
 
 fn measure(compiler: &mut Compiler, call: &Call, input: &Input) -> Outcome {
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome::new(call);
     let mut bytes = Vec::new();
     if let Err(error) = input::read(&input.path, &mut bytes) {
         outcome.fail(Status::Failure, input::cannot_read(&input.path, &error));
@@ -85,7 +86,7 @@ fn measure(compiler: &mut Compiler, call: &Call, input: &Input) -> Outcome {
     let name = input.name();
     let mut source = Source::new(&name, &bytes);
     source.stage = input.stage;
-    let mut includer = FileIncluder::new(&input.path, &call.include_dirs);
+    let mut includer = input::includer(call, std::slice::from_ref(input));
     let measurement = compiler.measure(source, &options_for(call, input), &mut includer);
     outcome.add_diagnostics(&measurement.diagnostics);
     for row in measurement.rows.iter().flatten() {
