@@ -238,6 +238,11 @@ fn send(encoding: Encoding, opcode: Opcode) -> Decoded<Send> {
     let extended = match is_split {
         true if encoding.bit(61) => Descriptor::Address(encoding.field(82, 80) as u8),
         true => Descriptor::Immediate(encoding.field(95, 80) << 16 | encoding.field(67, 64) << 6),
+        // Four bits at a time, in fields that the sources do not need.
+        false if encoding.device == Device::Gen9 => {
+            let nibbles = [91, 85, 80, 64].map(|low| encoding.field(low + 3, low));
+            Descriptor::Immediate(nibbles.into_iter().fold(0, |bits, it| bits << 4 | it) << 16)
+        }
         false => Descriptor::Immediate(0),
     };
     Ok(Send {

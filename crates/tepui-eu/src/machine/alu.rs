@@ -8,6 +8,7 @@ use crate::isa::{
 };
 
 /// The sources of an instruction, and its results.
+#[derive(Default)]
 pub(super) struct Lanes {
     pub count: usize,
     pub sources: [Values; 3],
@@ -26,10 +27,10 @@ impl Lanes {
 }
 
 impl Thread {
-    pub(super) fn compute(&mut self, instruction: &Instruction) -> Outcome {
+    pub(super) fn compute(&mut self, instruction: &Instruction, lanes: &mut Lanes) -> Outcome {
         let channels = instruction
             .write_mask
-            .map_or(u32::MAX, |mask| u32::from(mask) * 0x1111);
+            .map_or(u32::MAX, |mask| u32::from(mask) * 0x1111_1111);
         let predicate = self.predicate(instruction);
         // The predicate of `sel` picks a source, and disables no lane.
         let gate = if instruction.opcode == Opcode::Sel {
@@ -41,19 +42,18 @@ impl Thread {
         if mask == 0 {
             return Ok(());
         }
-        let mut lanes = Lanes {
-            count: instruction.lanes,
-            sources: [[Value::default(); MAX_LANES]; 3],
-            results: [Value::default(); MAX_LANES],
-        };
-        for (source, values) in instruction.sources.iter().zip(&mut lanes.sources) {
-            self.read(instruction, source, values);
+        lanes.count = instruction.lanes;
+        for (index, values) in lanes.sources.iter_mut().enumerate() {
+            match instruction.sources.get(index) {
+                Some(source) => self.read(instruction, source, values),
+                None => values[..lanes.count].fill(Value::default()),
+            }
         }
-        let ty = self.evaluate(instruction, predicate, &mut lanes);
+        let ty = self.evaluate(instruction, predicate, lanes);
         for lane in lanes_of(predicate.poison & mask) {
             lanes.results[lane].poison = u32::MAX;
         }
-        self.retire(instruction, ty, &lanes, mask)
+        self.retire(instruction, ty, lanes, mask)
     }
 
     /// Gives the type of the results, of which only the kind matters.
@@ -70,7 +70,7 @@ impl Thread {
             }
         };
         match (instruction.opcode, instruction.condition) {
-            (Opcode::Mov, _) => lanes.results = lanes.sources[0],
+            (Opcode::Mov, _) => lanes.map(|_, [a, ..]| a),
             (Opcode::Sel, None) => {
                 lanes.map(|lane, [a, b, _]| pick(predicate.bits >> lane & 1 != 0, a, b, 0))
             }

@@ -19,7 +19,8 @@ use crate::isa::{Detail, Device, Instruction, Opcode};
 use crate::{Fault, Kernel};
 use registers::Registers;
 
-const MAX_LANES: usize = 16;
+/// Of an instruction. A thread has at most half as many.
+const MAX_LANES: usize = 32;
 
 /// The error is why the thread cannot go on.
 type Outcome<T = ()> = Result<T, String>;
@@ -42,7 +43,7 @@ pub struct Thread {
     dispatched: u32,
     active: u32,
     /// For each lane that is dispatched but not active, the instruction that it waits at.
-    rejoins: [usize; MAX_LANES],
+    rejoins: [usize; 16],
     /// The lanes whose results nobody sees, which may therefore branch on poison.
     helpers: u32,
     notifications: u32,
@@ -67,7 +68,7 @@ impl Thread {
             next: 0,
             dispatched: lanes.into(),
             active: lanes.into(),
-            rejoins: [0; MAX_LANES],
+            rejoins: [0; 16],
             helpers: helpers.into(),
             notifications: 0,
         }
@@ -100,6 +101,7 @@ impl Thread {
         functions: &mut dyn SharedFunctions,
         budget: &mut u64,
     ) -> Result<Status, Fault> {
+        let mut lanes = alu::Lanes::default();
         loop {
             let instruction = kernel.instructions.get(self.next).ok_or_else(|| Fault {
                 offset: kernel.instructions.last().map_or(0, |last| last.offset),
@@ -113,7 +115,7 @@ impl Thread {
                 )
             };
             *budget = budget.checked_sub(1).ok_or_else(endless)?;
-            let status = self.step(kernel, instruction, functions);
+            let status = self.step(kernel, instruction, functions, &mut lanes);
             if let Some(status) = status.map_err(|reason| Fault::new(instruction, reason))? {
                 return Ok(status);
             }
@@ -125,6 +127,7 @@ impl Thread {
         kernel: &Kernel,
         instruction: &Instruction,
         functions: &mut dyn SharedFunctions,
+        lanes: &mut alu::Lanes,
     ) -> Outcome<Option<Status>> {
         self.active |= self.waiting_at(self.next);
         if instruction.opcode == Opcode::Wait {
@@ -141,14 +144,14 @@ impl Thread {
                 return Ok(send.ends_thread.then_some(Status::Ended));
             }
             _ if matches!(instruction.opcode, Opcode::Nop | Opcode::Wait) => {}
-            _ => self.compute(instruction)?,
+            _ => self.compute(instruction, lanes)?,
         }
         Ok(None)
     }
 
     /// The instruction's own lanes that the execution mask lets run.
     fn enabled(&self, instruction: &Instruction) -> u32 {
-        let all = (1 << instruction.lanes) - 1;
+        let all = u32::MAX >> (MAX_LANES - instruction.lanes);
         match instruction.ignores_mask {
             true => all,
             false => self.active >> instruction.first_lane & all,

@@ -71,14 +71,14 @@ impl Word {
 pub(super) struct Registers {
     dwords: [Word; DWORDS],
     /// An integer dword of the accumulator has more bits than can be read. This is all of each.
-    pub wide_accumulator: [i64; 16],
+    pub wide_accumulator: [i64; super::MAX_LANES],
 }
 
 impl Registers {
     pub fn new() -> Registers {
         Registers {
             dwords: [Word::UNDEFINED; DWORDS],
-            wide_accumulator: [0; 16],
+            wide_accumulator: [0; super::MAX_LANES],
         }
     }
 

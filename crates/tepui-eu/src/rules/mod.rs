@@ -60,7 +60,10 @@ fn check_one(
 
 fn check_lanes(instruction: &Instruction) -> Verdict {
     let (first, lanes) = (instruction.first_lane, instruction.lanes);
-    require(lanes <= 16, "an execution size of 32 is not supported")?;
+    require(
+        lanes <= 16 || instruction.detail == Detail::None && instruction.execution_bytes() == 2,
+        "only an instruction on words or bytes may have 32 lanes",
+    )?;
     require(
         first % lanes == 0,
         "the first lane must be a multiple of the execution size",
