@@ -1,5 +1,6 @@
 //! Loads, stores and copies of whole arrays and structs, as those of their parts.
 
+use smallvec::SmallVec;
 use tepui_ir::{
     AddressSpace, Alu, ArrayLength, Body, ControlHint, Inst, LayoutId, Module, Op, Operands, Type,
     Value,
@@ -11,6 +12,8 @@ use crate::rebuild::{Folder, Replay, Source};
 
 /// An array with more scalars, vectors and matrices than this is copied by a loop.
 const MAX_LEAVES_WITHOUT_LOOP: u32 = 8;
+/// Small neighbours are loaded together and then stored together, up to what one message holds.
+const MAX_BATCH_BYTES: usize = 16;
 
 /// Leaves no `Load`, `Store` or `Copy` of a whole array or struct through a pointer whose type
 /// `must_split` picks. All of a copy's loads come before its stores, unless it is large.
@@ -140,7 +143,7 @@ fn parts(module: &Module, ty: Type) -> Option<Parts> {
     }
 }
 
-/// Emits a `Copy` as a load and a store of each scalar, vector and matrix in turn.
+/// Emits a `Copy` as loads and stores of its scalars, vectors and matrices, a few words at a time.
 pub fn copy_by_parts(out: &mut Folder, target: Value, source: Value) {
     if share_binding(out, target, source) {
         let staging = out.raw.variable(out.ty(source).pointee(), Name::NONE);
@@ -163,27 +166,64 @@ fn share_binding(out: &Folder, first: Value, second: Value) -> bool {
 }
 
 fn copy_in_order(out: &mut Folder, target: Value, source: Value) {
-    let copy_part = |out: &mut Folder, index: Value| {
-        let [source, target] = [source, target].map(|whole| out.access(whole, &[index]));
-        copy_in_order(out, target, source);
-    };
-    match parts(out.module(), out.ty(source).pointee()) {
-        None => {
-            let leaf = out.load(source);
-            out.raw.store(target, leaf);
-        }
-        Some(Parts::Few(count)) => {
-            for index in 0..count {
-                let index = out.raw.int(index as i32);
-                copy_part(out, index);
+    let mut batch = Batch::default();
+    batch.copy(out, target, source);
+    batch.store(out);
+}
+
+/// The parts of a copy that have been loaded, but not yet stored.
+#[derive(Default)]
+struct Batch {
+    /// Each target, and its value.
+    stores: SmallVec<[(Value, Value); 4]>,
+    bytes: usize,
+}
+
+impl Batch {
+    fn copy(&mut self, out: &mut Folder, target: Value, source: Value) {
+        let parts_at = |out: &mut Folder, index: Value| {
+            [source, target].map(|whole| out.access(whole, &[index]))
+        };
+        match parts(out.module(), out.ty(source).pointee()) {
+            None => self.load(out, target, source),
+            Some(Parts::Few(count)) => {
+                for index in 0..count {
+                    let index = out.raw.int(index as i32);
+                    let [source, target] = parts_at(out, index);
+                    self.copy(out, target, source);
+                }
+            }
+            Some(Parts::Many(length)) => {
+                self.store(out);
+                let length = match length {
+                    ArrayLength::Specialised { length, .. } => length.into(),
+                    _ => out.raw.int(length.for_layout() as i32),
+                };
+                count_up_to(out, length, |out, index| {
+                    let [source, target] = parts_at(out, index);
+                    copy_in_order(out, target, source);
+                });
             }
         }
-        Some(Parts::Many(ArrayLength::Specialised { length, .. })) => {
-            count_up_to(out, length.into(), copy_part)
+    }
+
+    fn load(&mut self, out: &mut Folder, target: Value, source: Value) {
+        let ty = out.ty(source).pointee();
+        let word = ty.component().map_or(4, |scalar| scalar.bytes().max(4));
+        let bytes = ty.columns() * ty.width() * word as usize;
+        if self.bytes + bytes > MAX_BATCH_BYTES {
+            self.store(out);
         }
-        Some(Parts::Many(length)) => {
-            let length = out.raw.int(length.for_layout() as i32);
-            count_up_to(out, length, copy_part);
+        self.stores.push((target, out.load(source)));
+        self.bytes += bytes;
+        if self.bytes >= MAX_BATCH_BYTES {
+            self.store(out);
+        }
+    }
+
+    fn store(&mut self, out: &mut Folder) {
+        for (target, value) in std::mem::take(self).stores {
+            out.raw.store(target, value);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! `split-copies`: copies an array or struct to or from a buffer an element at a time.
 //!
 //! Left whole, such a copy becomes all the loads and then all the stores, so that the whole object
-//! is in registers at once. Split, each load is followed by its store, and a large array is copied
-//! by a loop: neither the registers nor the code grow with the object. The two sides may differ
-//! in layout. Their indices are values, computed once before the copy.
+//! is in registers at once. Split, the loads of up to four words are followed by their stores, and
+//! a large array is copied by a loop: neither the registers nor the code grow with the object. The
+//! two sides may differ in layout. Their indices are values, computed once before the copy.
 //!
 //! Two parts of one variable that have the same type are the same or apart, so the order of the
 //! elements does not matter. Two blocks that share a binding may overlap in any way, and are
