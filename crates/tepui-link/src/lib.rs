@@ -43,6 +43,9 @@ pub struct Options<'a> {
     pub limits: &'a Limits,
     /// The outputs that the application captures by transform feedback, as it names them.
     pub captured: &'a [String],
+    /// The target is scalar, and lays out each stage's loose uniforms itself. So `move-to-vertex`
+    /// runs, and may give the vertex stage uniforms that only the fragment stage had.
+    pub may_move_uniforms: bool,
 }
 
 /// Links units of any stages. Gives the stages in the pipeline's order, or `None` after an error.

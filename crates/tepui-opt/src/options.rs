@@ -17,8 +17,9 @@ pub enum Pass {
     Unroll,
     Flatten,
     DeadCode,
-    /// The linker runs this and the next.
+    /// The linker runs this and the next two.
     TrimVaryings,
+    MoveToVertex,
     PackVaryings,
     /// The TGSI back end runs this.
     MergeTemps,
@@ -37,6 +38,7 @@ impl Pass {
         Pass::Flatten,
         Pass::DeadCode,
         Pass::TrimVaryings,
+        Pass::MoveToVertex,
         Pass::PackVaryings,
         Pass::MergeTemps,
     ];
@@ -55,6 +57,7 @@ impl Pass {
             Pass::Flatten => "flatten",
             Pass::DeadCode => "dead-code",
             Pass::TrimVaryings => "trim-varyings",
+            Pass::MoveToVertex => "move-to-vertex",
             Pass::PackVaryings => "pack-varyings",
             Pass::MergeTemps => "merge-temps",
         }

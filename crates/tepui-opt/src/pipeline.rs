@@ -18,14 +18,16 @@ const MAX_ROUNDS: usize = 6;
 /// Afterwards `main` calls the initialisers itself, `precise` and `invariant` have reached the
 /// instructions that they govern, and only functions that can run have a body.
 pub fn optimise(module: &mut Module, options: &Options) {
-    optimise_for_packing(module, options, &[]);
-}
-
-/// As [`optimise`], where the linker could pack these `varyings` if their indices were constant.
-/// That is worth as much unrolling as turning a local array into values is.
-pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[GlobalId]) {
     initialisers::call_from_main(module);
     linked_lengths::settle(module);
+    optimise_again(module, options, &[]);
+}
+
+/// Optimises a stage that has been through [`optimise`], and has changed since.
+///
+/// `indexed` are globals that the caller could pack, or keep in registers, if their indices were
+/// constant. That is worth as much unrolling as turning a local array into values is.
+pub fn optimise_again(module: &mut Module, options: &Options, indexed: &[GlobalId]) {
     exactness::spread(module, options.exact);
     let mut graph = CallGraph::new(module);
     let inlines = options.passes.contains(Pass::Inline);
@@ -56,7 +58,7 @@ pub fn optimise_for_packing(module: &mut Module, options: &Options, varyings: &[
             passes: options.passes,
             effects: &effects,
             owned: if is_entry { &owned } else { &[] },
-            packable: varyings,
+            packable: indexed,
         };
         let mut job = Job {
             module,

@@ -128,6 +128,9 @@ pub struct Options {
     pub time_passes: bool,
     printed_passes: PassSet,
     allowed_lints: Vec<Lint>,
+    /// For the project's tests: runs `move-to-vertex` as for Intel code, whatever is made.
+    #[doc(hidden)]
+    pub may_move_uniforms: bool,
     limits: Vec<(Limit, i32)>,
     defines: Vec<(String, String)>,
     forced_version: Option<Version>,
@@ -160,6 +163,7 @@ impl Default for Options {
             time_passes: false,
             printed_passes: PassSet::NONE,
             allowed_lints: Vec::new(),
+            may_move_uniforms: false,
             limits: Vec::new(),
             defines: Vec::new(),
             forced_version: None,

@@ -76,14 +76,6 @@ impl Builder<'_> {
         }
     }
 
-    /// Appends the instructions of a closed region, but for its terminator, to the open one.
-    /// The closed region's control instruction must then never be pushed.
-    pub fn adopt(&mut self, region: Region) {
-        if let [insts @ .., _] = self.body.insts(region) {
-            self.pending.extend_from_slice(insts);
-        }
-    }
-
     /// The open region.
     pub fn region(&self) -> Region {
         self.open.last().map_or(Body::ROOT, |entry| entry.0)

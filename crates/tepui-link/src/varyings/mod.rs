@@ -1,14 +1,15 @@
-//! `trim-varyings` and `pack-varyings`: what passes between the stages of a program.
+//! `trim-varyings`, `move-to-vertex` and `pack-varyings`: what passes between the stages of a program.
 //!
-//! Both passes look at one `boundary` at a time, whose two `side`s are flat lists of scalars and
-//! vectors. `reads` and `writes` find what the code does with each component. A pass then only
-//! gives each component a new home, and `rewrite` makes the loads and stores follow.
+//! The passes look at one `boundary` at a time, whose two `side`s are flat lists of scalars and
+//! vectors. `reads` and `writes` find what the code does with each component. Trimming and
+//! packing then only give each component a new home, and `rewrite` makes the loads and stores follow.
 //!
-//! Only constants cross a boundary, never code: so no stage comes to use a resource that it did
-//! not use before.
+//! Code crosses a boundary only in `motion`, which the target must allow. Otherwise no stage comes
+//! to use a resource that it did not use before.
 
 mod boundary;
 mod homes;
+mod motion;
 mod pack;
 mod reads;
 mod report;
@@ -57,12 +58,14 @@ pub fn optimise(
         optimiser.timed(Pass::TrimVaryings.name(), || program.trim());
         optimiser.print_after(Pass::TrimVaryings, || program.to_text());
     }
+    let moved = program.move_to_vertex();
     for consumer in program.consumers() {
         optimiser.timed(Pass::PackVaryings.name(), || program.pack(consumer));
     }
     if optimiser.passes.contains(Pass::PackVaryings) {
         optimiser.print_after(Pass::PackVaryings, || program.to_text());
     }
+    program.place_unpacked(moved);
     program.report.after(program.stages)
 }
 
@@ -107,7 +110,7 @@ impl Program<'_> {
         let pair = consumer - 1..=consumer;
         let originals = self.stages[pair.clone()].to_vec();
         for (module, varyings) in self.stages[pair.clone()].iter_mut().zip(&before) {
-            tepui_opt::optimise_for_packing(module, &self.optimiser, varyings);
+            tepui_opt::optimise_again(module, &self.optimiser, varyings);
         }
         if indexed(self).is_none_or(|[_, inputs]| inputs.len() == before[1].len()) {
             self.stages[pair].clone_from_slice(&originals);
@@ -135,6 +138,59 @@ impl Program<'_> {
         let is_changed = homes.iter().any(Option::is_some);
         self.apply(consumer, &boundary, homes);
         is_changed
+    }
+
+    /// Gives the names of the new varyings.
+    fn move_to_vertex(&mut self) -> Vec<String> {
+        let Some((boundary, plan)) = self.plan_motion() else {
+            return Vec::new();
+        };
+        let packed_slots =
+            |boundary: &Boundary| pack::slots_with(boundary, &pack::choose(boundary));
+        let originals = self.stages.to_vec();
+        let (vertex, fragment) = self.stages.split_at_mut(1);
+        let names = plan.apply(&boundary, &mut vertex[0], &mut fragment[0]);
+        for stage in self.stages.iter_mut() {
+            tepui_opt::optimise_again(stage, &self.optimiser, &[]);
+        }
+        self.trim();
+        // The plan only counts components. Packing has the last word.
+        if self
+            .boundary(1)
+            .is_ok_and(|new| packed_slots(&new) <= packed_slots(&boundary))
+        {
+            return names;
+        }
+        self.stages.clone_from_slice(&originals);
+        Vec::new()
+    }
+
+    fn plan_motion(&self) -> Option<(Boundary, motion::Plan)> {
+        let [vertex, fragment] = &*self.stages else {
+            return None;
+        };
+        let needed = [Pass::MoveToVertex, Pass::TrimVaryings, Pass::PackVaryings];
+        let is_wanted = self.options.may_move_uniforms
+            && (vertex.stage, fragment.stage) == (Stage::Vertex, Stage::Fragment)
+            && needed
+                .iter()
+                .all(|&pass| self.optimiser.passes.contains(pass));
+        let boundary = is_wanted.then(|| self.boundary(1))?.ok()?;
+        let plan = motion::Plan::new(&boundary, vertex, fragment)?;
+        Some((boundary, plan))
+    }
+
+    /// Gives locations to those of the new varyings that no pack has taken in.
+    fn place_unpacked(&mut self, mut names: Vec<String>) {
+        names.retain(|name| {
+            let (vertex, globals) = (&self.stages[0], &self.stages[0].globals);
+            globals
+                .iter()
+                .any(|global| vertex.names.text(global.name) == name)
+        });
+        if !names.is_empty() {
+            pack::place(&names, self.stages);
+        }
     }
 
     fn pack(&mut self, consumer: usize) {
@@ -176,7 +232,7 @@ impl Program<'_> {
         for (stage, side, homes) in sides {
             if let Some(homes) = homes {
                 rewrite::accesses(&mut self.stages[stage], side, &homes);
-                tepui_opt::optimise(&mut self.stages[stage], &self.optimiser);
+                tepui_opt::optimise_again(&mut self.stages[stage], &self.optimiser, &[]);
             }
         }
         let (before, after) = self.stages.split_at_mut(consumer);

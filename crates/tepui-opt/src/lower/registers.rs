@@ -5,7 +5,7 @@ use tepui_source::{Diagnostic, Span};
 
 use super::indices::indexed_globals;
 use super::{AluPicker, ExitRules, IndexPicker, Subroutines};
-use crate::{Options, optimise, optimise_for_packing};
+use crate::{Options, optimise_again};
 
 /// What such a target lacks.
 pub struct RegisterTarget<'a> {
@@ -41,7 +41,7 @@ pub fn for_registers(
     let defined = module.functions.iter().filter(|f| f.body.is_some());
     if defined.count() > 1 {
         super::inline_calls(module, |_, _| true)?;
-        optimise(module, options);
+        optimise_again(module, options, &[]);
     }
 
     check_depth(module)?;
@@ -54,7 +54,7 @@ pub fn for_registers(
     super::expand_composites(module, passes)?;
     super::expand_alu(module, passes, target.expands_alu);
     let indexed = main_body(module).map(|body| indexed_globals(module, body, target.expands_index));
-    optimise_for_packing(module, options, &indexed.unwrap_or_default());
+    optimise_again(module, options, &indexed.unwrap_or_default());
 
     // Indices and `Continue`s waited until now, since unrolling does away with many.
     check_depth(module)?;
@@ -62,7 +62,7 @@ pub fn for_registers(
     is_changed |= super::expand_indices(module, passes, target.expands_index);
     is_changed |= !target.has_continue && super::continue_only_at_end(module);
     if is_changed {
-        optimise(module, options);
+        optimise_again(module, options, &[]);
         check_depth(module)?;
         super::expand_composites(module, passes)?;
         if !target.has_continue {

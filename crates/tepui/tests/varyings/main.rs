@@ -2,7 +2,8 @@
 //!
 //! - `#> TEXT`: the next line of what `--verbose` prints. There must be no others.
 //! - `# STAGE has: TEXT`, `# STAGE lacks: TEXT`: about that stage's IR.
-//! - `# captures: NAME...`, `# separable`, `# without: PASS...`, `# vulkan`: how it is linked.
+//! - `# captures: NAME...`, `# separable`, `# without: PASS...`, `# vulkan`, `# moves`: how it
+//!   is linked. The last runs `move-to-vertex`.
 //!
 //! One with a `[test]` section must pass that too: as it is, unoptimised, and with each pass off.
 
@@ -58,6 +59,7 @@ fn options(text: &str) -> Result<Options, Failed> {
     if !is_set("# vulkan") {
         options.target_env = TargetEnv::OpenGl;
     }
+    options.may_move_uniforms = is_set("# moves");
     options.separable = is_set("# separable");
     options.xfb_varyings = words("# captures:").map(str::to_owned).collect();
     words("# without:").try_for_each(|pass| options.disable_pass(pass))?;

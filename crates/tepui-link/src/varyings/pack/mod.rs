@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use tepui_ir::{ComponentMask, GlobalId, Precision, Qualifier, Scalar};
 
-pub use self::variables::{declare, place};
+pub use self::variables::{declare, fresh_names, place};
 use super::boundary::Boundary;
 use super::side::{Leaf, Side, Variable};
 use super::writes::History;
@@ -29,13 +29,36 @@ pub struct Channel {
 /// What is to share one slot.
 pub type Pack = Vec<Channel>;
 
+/// Components of one class can share a slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Class {
+pub struct Class {
     interpolation: u32,
     /// `None` where all bits count.
     relaxed: Option<Precision>,
     /// What its components can all be carried as.
     carrier: Scalar,
+}
+
+impl Class {
+    pub fn new(
+        boundary: &Boundary,
+        interpolation: Qualifier,
+        precision: Precision,
+        scalar: Scalar,
+    ) -> Class {
+        let relaxed = Some(precision).filter(|precision| precision.is_relaxed());
+        let keeps_bits = !boundary.is_interpolated || interpolation.contains(Qualifier::FLAT);
+        let carrier = match scalar {
+            Scalar::U32 if relaxed.is_none() => Scalar::I32,
+            Scalar::F32 if relaxed.is_none() && keeps_bits && boundary.can_cast_bits => Scalar::I32,
+            own => own,
+        };
+        Class {
+            interpolation: interpolation.bits(),
+            relaxed,
+            carrier,
+        }
+    }
 }
 
 /// The packs of a boundary. There are none if they would gain nothing.
@@ -63,20 +86,44 @@ pub fn choose(boundary: &Boundary) -> Vec<Pack> {
         .collect();
     packs.retain(|pack| !is_plain_variable(boundary, pack));
 
-    let inputs = &boundary.inputs;
-    let moved: FxHashSet<usize> = packs
-        .iter()
-        .flatten()
-        .map(|channel| channel.input)
-        .collect();
-    let before = inputs.slots_read(|_| true);
-    let after = inputs.slots_read(|leaf| !moved.contains(&leaf)) + packs.len();
+    let [before, after] = [&[][..], &packs].map(|packs| slots_with(boundary, packs));
     // An array or block takes up room even with the elements or members that nothing reads.
     if after < before || (after == before && has_idle_leaves) {
         packs
     } else {
         Vec::new()
     }
+}
+
+/// How many slots the consumer reads once these packs are made.
+pub fn slots_with(boundary: &Boundary, packs: &[Pack]) -> usize {
+    let channels = packs.iter().flatten();
+    let moved: FxHashSet<usize> = channels.map(|channel| channel.input).collect();
+    boundary.inputs.slots_read(|leaf| !moved.contains(&leaf)) + packs.len()
+}
+
+/// For each input leaf, whether it has an output, and both their variables can be given up.
+pub fn free_inputs(boundary: &Boundary) -> Vec<bool> {
+    let free_variables = |side: &Side| -> Vec<bool> {
+        let is_free = |variable| {
+            side.leaves_of(variable)
+                .iter()
+                .all(|leaf| leaf.pin.is_none())
+        };
+        side.variables.iter().map(is_free).collect()
+    };
+    let (outputs, inputs) = (&boundary.outputs, &boundary.inputs);
+    let (can_leave, can_arrive) = (free_variables(outputs), free_variables(inputs));
+    let is_free = |(input, source): (&Leaf, &Option<usize>)| {
+        can_arrive[input.variable]
+            && source.is_some_and(|output| can_leave[outputs.leaves[output].variable])
+    };
+    inputs
+        .leaves
+        .iter()
+        .zip(&boundary.sources)
+        .map(is_free)
+        .collect()
 }
 
 /// The variables that leave room in their slots, and that only a variable index keeps in place.
@@ -94,12 +141,7 @@ pub fn held_back_by_indices(side: &Side) -> Vec<GlobalId> {
 
 /// The links whose two variables can both be given up, and leave something to gain.
 fn movable(boundary: &Boundary) -> impl Iterator<Item = (usize, usize)> + '_ {
-    let is_free = |side: &Side, variable: &Variable| {
-        side.leaves_of(variable)
-            .iter()
-            .all(|leaf| leaf.pin.is_none())
-    };
-    let (outputs, inputs) = (&boundary.outputs, &boundary.inputs);
+    let inputs = &boundary.inputs;
     let is_worth_moving = |variable: &Variable| {
         let leaves = || inputs.leaves_of(variable).iter();
         let is_full = |leaf: &Leaf| {
@@ -107,19 +149,10 @@ fn movable(boundary: &Boundary) -> impl Iterator<Item = (usize, usize)> + '_ {
         };
         leaves().any(|leaf| !leaf.read.is_empty()) && !leaves().all(is_full)
     };
-    let can_leave: Vec<bool> = outputs
-        .variables
-        .iter()
-        .map(|variable| is_free(outputs, variable))
-        .collect();
-    let can_arrive: Vec<bool> = inputs
-        .variables
-        .iter()
-        .map(|variable| is_free(inputs, variable) && is_worth_moving(variable))
-        .collect();
-    boundary.links().filter(move |&(output, input)| {
-        can_leave[outputs.leaves[output].variable] && can_arrive[inputs.leaves[input].variable]
-    })
+    let is_worth: Vec<bool> = inputs.variables.iter().map(is_worth_moving).collect();
+    let is_free = free_inputs(boundary);
+    let links = boundary.links();
+    links.filter(move |&(_, input)| is_free[input] && is_worth[inputs.leaves[input].variable])
 }
 
 /// The components of a link that need room. After `trim-varyings`, all of them are read.
@@ -134,19 +167,12 @@ fn live(boundary: &Boundary, output: usize, input: usize) -> ComponentMask {
 
 fn class(boundary: &Boundary, input: usize) -> Class {
     let leaf = &boundary.inputs.leaves[input];
-    let interpolation = boundary.interpolation(leaf);
-    let relaxed = Some(leaf.precision).filter(|precision| precision.is_relaxed());
-    let keeps_bits = !boundary.is_interpolated || interpolation.contains(Qualifier::FLAT);
-    let carrier = match leaf.scalar() {
-        Scalar::U32 if relaxed.is_none() => Scalar::I32,
-        Scalar::F32 if relaxed.is_none() && keeps_bits && boundary.can_cast_bits => Scalar::I32,
-        own => own,
-    };
-    Class {
-        interpolation: interpolation.bits(),
-        relaxed,
-        carrier,
-    }
+    Class::new(
+        boundary,
+        boundary.interpolation(leaf),
+        leaf.precision,
+        leaf.scalar(),
+    )
 }
 
 /// Scalar types are mixed only where that saves a slot.

@@ -15,11 +15,7 @@ pub fn declare(
     producer: &mut Module,
     consumer: &mut Module,
 ) -> ([Homes; 2], Vec<String>) {
-    let candidates = (0..).map(|number| format!("{}_pack{number}", producer.stage.short_name()));
-    let is_new =
-        |name: &String| producer.names.find(name).is_none() && consumer.names.find(name).is_none();
-    let names: Vec<String> = candidates.filter(is_new).take(packs.len()).collect();
-
+    let names = fresh_names("pack", packs.len(), [producer, consumer]);
     let [mut outputs, mut inputs] = vacate(boundary, packs);
     for (pack, name) in packs.iter().zip(&names) {
         let slot = Slot::new(boundary, pack, name);
@@ -45,6 +41,14 @@ pub fn declare(
         );
     }
     ([outputs, inputs], names)
+}
+
+/// Names such as `vert_pack0` that neither a producer nor its consumer has.
+pub fn fresh_names(stem: &str, count: usize, pair: [&Module; 2]) -> Vec<String> {
+    let stage = pair[0].stage.short_name();
+    let candidates = (0..).map(|number| format!("{stage}_{stem}{number}"));
+    let is_new = |name: &String| pair.iter().all(|module| module.names.find(name).is_none());
+    candidates.filter(is_new).take(count).collect()
 }
 
 /// Clears all of each variable that has a part in a pack. What is never written reads as zero.
