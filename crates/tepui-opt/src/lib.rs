@@ -14,5 +14,5 @@ mod rules;
 mod trace;
 
 pub use options::{Options, Pass, PassSet};
-pub use trace::{Stopwatch, Trace};
 pub use pipeline::{optimise, optimise_again};
+pub use trace::{Stopwatch, Trace};

@@ -58,7 +58,11 @@ pub fn optimise(
         optimiser.timed(Pass::TrimVaryings.name(), || program.trim());
         optimiser.print_after(Pass::TrimVaryings, || program.to_text());
     }
-    let moved = program.move_to_vertex();
+    let mut moved = Vec::new();
+    if options.may_move_uniforms && optimiser.passes.contains(Pass::MoveToVertex) {
+        moved = optimiser.timed(Pass::MoveToVertex.name(), || program.move_to_vertex());
+        optimiser.print_after(Pass::MoveToVertex, || program.to_text());
+    }
     for consumer in program.consumers() {
         optimiser.timed(Pass::PackVaryings.name(), || program.pack(consumer));
     }
@@ -169,9 +173,8 @@ impl Program<'_> {
         let [vertex, fragment] = &*self.stages else {
             return None;
         };
-        let needed = [Pass::MoveToVertex, Pass::TrimVaryings, Pass::PackVaryings];
-        let is_wanted = self.options.may_move_uniforms
-            && (vertex.stage, fragment.stage) == (Stage::Vertex, Stage::Fragment)
+        let needed = [Pass::TrimVaryings, Pass::PackVaryings];
+        let is_wanted = (vertex.stage, fragment.stage) == (Stage::Vertex, Stage::Fragment)
             && needed
                 .iter()
                 .all(|&pass| self.optimiser.passes.contains(pass));
