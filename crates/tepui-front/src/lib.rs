@@ -35,6 +35,6 @@ pub fn compile(
     if diagnostics.has_errors() {
         return None;
     }
-    lower::lower(&tree, &mut module);
+    lower::lower(&tree, &mut module, options);
     Some(module)
 }

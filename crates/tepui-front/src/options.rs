@@ -13,6 +13,8 @@ pub struct Options {
     /// The source is one unit of a stage. `main` and the stage's layout may be missing, a
     /// prototype may stay undefined, and every function is lowered.
     pub is_unit: bool,
+    /// Each local and parameter is a variable in memory, where a debugger finds it.
+    pub keeps_variables: bool,
 }
 
 impl Options {
@@ -23,6 +25,7 @@ impl Options {
             requires_locations: false,
             requires_bindings: false,
             is_unit: false,
+            keeps_variables: false,
         }
     }
 }

@@ -34,6 +34,8 @@ pub struct Options {
     pub strip: bool,
     /// Keeps the source text, and the line of each instruction.
     pub debug: bool,
+    /// Describes functions, scopes, lines and variables, in `NonSemantic.Shader.DebugInfo.100`.
+    pub source_level: bool,
     /// The name by which the application finds `main`.
     pub entry_point: String,
     /// Negates `gl_Position.y`.
@@ -48,6 +50,7 @@ impl Default for Options {
             version: Version::default(),
             strip: false,
             debug: false,
+            source_level: false,
             entry_point: "main".to_owned(),
             invert_y: false,
             nan_clamp: false,

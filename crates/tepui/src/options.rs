@@ -101,6 +101,9 @@ pub struct Options {
     pub minify: bool,
     /// Keeps the source text, and the line of each instruction.
     pub debug_info: bool,
+    /// Describes functions, scopes, lines and variables, for a debugger such as RenderDoc. It shows
+    /// the most without `optimise`, and the text comes with `debug_info`.
+    pub source_level_debug: bool,
     /// Also gives the interface of the SPIR-V, as a [`Reflection`](crate::reflect::Reflection).
     pub reflect: bool,
     /// What becomes of warnings.
@@ -149,6 +152,7 @@ impl Default for Options {
             strip: false,
             minify: false,
             debug_info: false,
+            source_level_debug: false,
             reflect: false,
             warnings: Warnings::default(),
             entry_point: "main".to_owned(),
@@ -235,6 +239,7 @@ impl Options {
         let flags = [
             (self.invert_y, "`-finvert-y`"),
             (self.nan_clamp, "`-fnan-clamp`"),
+            (self.source_level_debug, "`-gV`"),
             (self.reflect, "`--reflect`"),
             (self.relaxed, "`--relaxed`"),
             (!self.binding_bases.is_empty(), "a binding base"),
@@ -287,6 +292,7 @@ impl Options {
             limits: self.limits(),
             requires_locations: self.targets_spirv() && !self.auto_map_locations,
             requires_bindings: self.targets_spirv() && !self.auto_bind_uniforms,
+            keeps_variables: self.source_level_debug,
             // OpenGL compiles a shader without knowing which others will join it in its stage.
             is_unit: self.emit == Emit::Nothing
                 && self.target_env.api() == Api::OpenGl
@@ -359,6 +365,7 @@ impl Options {
             version: version.0,
             strip: self.strip,
             debug: self.debug_info,
+            source_level: self.source_level_debug,
             entry_point: self.entry_point.clone(),
             invert_y: self.invert_y,
             nan_clamp: self.nan_clamp,

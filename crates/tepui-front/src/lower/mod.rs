@@ -16,11 +16,13 @@ use tepui_ir::{
 };
 use tepui_source::{Location, Name};
 
+use crate::Options;
 use crate::tree::{Definition, ExprId, Local, LocalId, Tree, Usage};
 use statements::Exit;
 
-pub fn lower(tree: &Tree, module: &mut Module) {
+pub fn lower(tree: &Tree, module: &mut Module, options: &Options) {
     let mut shared = Shared {
+        keeps_variables: options.keeps_variables,
         locals: vec![Value::local(0); tree.locals.len()],
         tables: FxHashMap::default(),
     };
@@ -42,6 +44,7 @@ pub fn lower(tree: &Tree, module: &mut Module) {
 
 /// What outlasts one function.
 struct Shared {
+    keeps_variables: bool,
     /// The value of each local, or the pointer to it.
     locals: Vec<Value>,
     /// The global that holds each constant that has an unknown index.
@@ -93,7 +96,7 @@ impl<'a> Lowerer<'a> {
         }
         for local in parameters {
             let value = self.shared.locals[local.index()];
-            if !self.builder.ty(value).is_pointer() && needs_variable(&self.tree[local]) {
+            if !self.builder.ty(value).is_pointer() && self.needs_variable(&self.tree[local]) {
                 let variable = self.declare_variable(local);
                 self.builder.store(variable, value);
             }
@@ -154,10 +157,12 @@ impl<'a> Lowerer<'a> {
             other => other,
         }
     }
-}
 
-/// Whether a local cannot simply be the value that it starts with.
-fn needs_variable(local: &Local) -> bool {
-    let in_memory = Usage::IS_WRITTEN | Usage::IS_INDEXED | Usage::SPANS_CASES;
-    local.usage.intersects(in_memory) || local.flags.contains(Qualifier::PRECISE)
+    /// Whether a local cannot simply be the value that it starts with.
+    fn needs_variable(&self, local: &Local) -> bool {
+        let in_memory = Usage::IS_WRITTEN | Usage::IS_INDEXED | Usage::SPANS_CASES;
+        local.usage.intersects(in_memory)
+            || local.flags.contains(Qualifier::PRECISE)
+            || self.shared.keeps_variables
+    }
 }

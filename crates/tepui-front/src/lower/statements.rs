@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tepui_ir::{CaseLabel, Control, Op, Precision, Type};
 use tepui_source::Location;
 
-use super::{Lowerer, needs_variable, operations};
+use super::{Lowerer, operations};
 use crate::tree::{ExprId, Latch, LocalId, Statement, StatementKind, Usage};
 
 /// The most that a loop's latch may cost to be lowered again at each `continue`.
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         let local = &self.tree[id];
         if let Some(initialiser) = initialiser
             && local.ty.is_numeric()
-            && !needs_variable(local)
+            && !self.needs_variable(local)
             && [Precision::None, local.precision]
                 .contains(&self.in_ir(self.tree[initialiser].operand_precision()))
         {

@@ -14,7 +14,7 @@ pub(super) enum Operand {
     Case,
     /// An opcode, whose own operands follow.
     Opcode,
-    GlslInstruction,
+    ExtendedInstruction,
     AddressingModel,
     BuiltIn,
     Capability,
@@ -86,7 +86,7 @@ pub(super) fn operands(op: Op) -> &'static [Operand] {
             &[Id, Integer]
         }
         Op::VectorShuffle | Op::CompositeInsert => &[Id, Id, Integer],
-        Op::ExtInst => &[Id, GlslInstruction, Id],
+        Op::ExtInst => &[Id, ExtendedInstruction, Id],
         Op::ImageSampleImplicitLod
         | Op::ImageSampleExplicitLod
         | Op::ImageSampleProjImplicitLod
@@ -107,14 +107,26 @@ pub(super) fn operands(op: Op) -> &'static [Operand] {
     }
 }
 
+/// The name of an instruction of an imported set.
+pub(super) fn extended_instruction(set: &str, word: u32) -> Option<String> {
+    match set {
+        "GLSL.std.450" => name(spirv::GlslStd450Op::from_u32(word)),
+        "NonSemantic.DebugPrintf" => name(spirv::NonsemanticDebugprintfOp::from_u32(word)),
+        "NonSemantic.Shader.DebugInfo.100" => {
+            name(spirv::NonsemanticShaderDebuginfo100Op::from_u32(word))
+        }
+        _ => None,
+    }
+}
+
+fn name(value: Option<impl std::fmt::Debug>) -> Option<String> {
+    value.map(|value| format!("{value:?}"))
+}
+
 /// The name of a word that is a value of one of SPIR-V's enumerations.
 pub(super) fn enumerant(operand: Operand, word: u32) -> Option<String> {
-    fn name(value: Option<impl std::fmt::Debug>) -> Option<String> {
-        value.map(|value| format!("{value:?}"))
-    }
     match operand {
         Operand::Opcode => name(Op::from_u32(word)),
-        Operand::GlslInstruction => name(spirv::GlslStd450Op::from_u32(word)),
         Operand::AddressingModel => name(spirv::AddressingModel::from_u32(word)),
         Operand::BuiltIn => name(spirv::BuiltIn::from_u32(word)),
         Operand::Capability => name(spirv::Capability::from_u32(word)),

@@ -56,7 +56,13 @@ fn write_instruction(text: &mut String, names: &Names, op: Op, words: &[u32]) {
 
     let (mut kinds, mut at) = (grammar::operands(op), 0);
     while let Some(rest @ &[word, ..]) = operands.get(at..) {
-        let (operand, length) = spell(names, kinds[0], rest, words[0]);
+        let (operand, length) = match kinds[0] {
+            Operand::ExtendedInstruction => {
+                let name = grammar::extended_instruction(names.set(operands[0]), word);
+                (name.unwrap_or_else(|| word.to_string()), 1)
+            }
+            kind => spell(names, kind, rest, words[0]),
+        };
         text.push(' ');
         text.push_str(&operand);
         at += length;

@@ -18,6 +18,8 @@ pub(super) struct Names {
     suffixes: FxHashMap<String, u32>,
     /// Each scalar type, and each value of one.
     scalars: FxHashMap<u32, Scalar>,
+    /// The name of each imported set of instructions.
+    sets: FxHashMap<u32, String>,
 }
 
 impl Names {
@@ -33,9 +35,16 @@ impl Names {
         self.scalars.get(&id).copied().unwrap_or(Scalar::U32)
     }
 
+    pub fn set(&self, id: u32) -> &str {
+        self.sets.get(&id).map_or("", String::as_str)
+    }
+
     /// Takes each instruction in order.
     pub fn learn(&mut self, op: Op, words: &[u32]) {
         self.learn_scalar(op, words);
+        if let (Op::ExtInstImport, &[id, ref name @ ..]) = (op, words) {
+            self.sets.insert(id, literals::text(name).0);
+        }
         let suggestion = match (op, words) {
             (Op::Name, &[id, ref text @ ..]) => Some((id, literals::text(text).0)),
             (Op::Decorate, &[id, decoration, value])

@@ -1,9 +1,8 @@
 //! Names, source text and line numbers.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 use spirv::{Op as Spv, SourceLanguage};
+use tepui_ir::Module;
 use tepui_source::{Location, Name};
 
 use super::section::MAX_WORDS;
@@ -38,12 +37,11 @@ impl<'a> Writer<'a> {
 
     /// Writes the language and its version, and for debugging the text of each file.
     pub(super) fn describe_source(&mut self) {
-        let language = match self.module.version.is_es() {
-            true => SourceLanguage::ESSL,
-            false => SourceLanguage::GLSL,
-        };
-        let language = [language as u32, self.module.version.number.into()];
-        if self.options.debug {
+        let language = [
+            language(self.module) as u32,
+            self.module.version.number.into(),
+        ];
+        if self.options.debug && !self.options.source_level {
             for (_, file) in self.sources.files() {
                 if !self.lines.files.contains_key(&*file.name) {
                     let name = self.file_name(&file.name);
@@ -56,19 +54,12 @@ impl<'a> Writer<'a> {
     }
 
     fn embed_text(&mut self, operands: [u32; 3], text: &str) {
-        // A NUL would end the string. It can only stand in a comment.
-        let text = match text.contains('\0') {
-            true => Cow::Owned(text.replace('\0', " ")),
-            false => Cow::Borrowed(text),
-        };
-        let (first, mut rest) = split_text(&text);
-        self.source_text
-            .push_with_text(Spv::Source, &operands, first, &[]);
-        while !rest.is_empty() {
-            let (next, later) = split_text(rest);
-            self.source_text
-                .push_with_text(Spv::SourceContinued, &[], next, &[]);
-            rest = later;
+        for (index, piece) in pieces_of_text(text).enumerate() {
+            let (op, operands) = match index {
+                0 => (Spv::Source, &operands[..]),
+                _ => (Spv::SourceContinued, &[][..]),
+            };
+            self.source_text.push_with_text(op, operands, &piece, &[]);
         }
     }
 
@@ -94,6 +85,22 @@ impl<'a> Writer<'a> {
         self.lines.files.insert(name, id);
         id
     }
+}
+
+pub(super) fn language(module: &Module) -> SourceLanguage {
+    match module.version.is_es() {
+        true => SourceLanguage::ESSL,
+        false => SourceLanguage::GLSL,
+    }
+}
+
+/// A file's text in one or more pieces, each of which fits an instruction.
+pub(super) fn pieces_of_text(text: &str) -> impl Iterator<Item = String> {
+    let pieces = std::iter::successors(Some(split_text(text)), |&(_, rest)| {
+        (!rest.is_empty()).then(|| split_text(rest))
+    });
+    // A NUL would end the string. It can only stand in a comment.
+    pieces.map(|(piece, _)| piece.replace('\0', " "))
 }
 
 /// As many whole characters as one instruction holds, and the rest.

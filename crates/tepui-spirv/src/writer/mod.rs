@@ -10,6 +10,7 @@ mod declare;
 mod entry_point;
 mod reflection;
 mod section;
+mod source_level;
 
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv};
 use tepui_ir::{Body, Module, Scalar};
@@ -45,6 +46,8 @@ struct Writer<'a> {
     only_stored: &'a [Scalar],
     /// The import of `GLSL.std.450`.
     glsl_set: Id,
+    /// The other sets of extended instructions, which are all non-semantic.
+    imports: Vec<(&'static str, Id)>,
     /// The entry point and its execution modes.
     entry_point: Section,
     source_text: Section,
@@ -61,6 +64,7 @@ struct Writer<'a> {
     globals: declare::GlobalIds,
     functions: code::FunctionIds,
     lines: debug::Lines<'a>,
+    source_level: source_level::SourceLevel,
     current: code::Current<'a>,
 }
 
@@ -78,12 +82,18 @@ pub(crate) fn write(
     let mut writer = Writer::new(module, options, sources, &no_code);
     writer.collects_names |= reflection.is_some();
     writer.only_stored = only_stored;
+    if options.source_level {
+        writer.describe_unit(module.function(main).span.start);
+    }
     let main = writer.function_id(main);
     writer.describe_source();
     writer.declare_specialisation_constants();
     writer.declare_interface();
     writer.write_functions();
     writer.write_entry_point(main);
+    if options.source_level {
+        writer.describe_globals();
+    }
     if let Some(reflection) = reflection {
         *reflection = writer.reflect();
     }
@@ -110,6 +120,7 @@ impl<'a> Writer<'a> {
             capabilities: vec![capabilities::of_stage(module.stage)],
             only_stored: &[],
             glsl_set: NO_ID,
+            imports: Vec::new(),
             entry_point: Section::with_capacity(64),
             source_text: Section::default(),
             names: Section::with_capacity(if options.strip { 0 } else { 256 }),
@@ -122,6 +133,7 @@ impl<'a> Writer<'a> {
             globals: declare::GlobalIds::new(module),
             functions: code::FunctionIds::new(module),
             lines: debug::Lines::default(),
+            source_level: source_level::SourceLevel::default(),
             current: code::Current::new(no_code),
         }
     }
@@ -129,6 +141,16 @@ impl<'a> Writer<'a> {
     fn fresh_id(&mut self) -> Id {
         self.next_id += 1;
         self.next_id - 1
+    }
+
+    /// The id of a non-semantic set of instructions.
+    fn import(&mut self, name: &'static str) -> Id {
+        if let Some(&(_, known)) = self.imports.iter().find(|import| import.0 == name) {
+            return known;
+        }
+        let id = self.fresh_id();
+        self.imports.push((name, id));
+        id
     }
 
     /// Refuses the module. `Span::NONE` stands for the instruction being written.
@@ -193,6 +215,12 @@ impl<'a> Writer<'a> {
             0,
         ]);
         self.write_capabilities(&mut section);
+        if !self.imports.is_empty() && self.options.version < crate::Version::V1_6 {
+            section.push_with_text(Spv::Extension, &[], "SPV_KHR_non_semantic_info", &[]);
+        }
+        for &(name, id) in &self.imports {
+            section.push_with_text(Spv::ExtInstImport, &[id], name, &[]);
+        }
         if self.glsl_set != NO_ID {
             section.push_with_text(Spv::ExtInstImport, &[self.glsl_set], "GLSL.std.450", &[]);
         }

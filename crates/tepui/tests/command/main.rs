@@ -1,5 +1,6 @@
 //! The command, run as a build would run it.
 
+mod debugging;
 mod dependencies;
 mod files;
 mod flags;

@@ -59,6 +59,11 @@ impl<'a> Writer<'a> {
         let entry = self.fresh_id();
         self.start_block(entry);
         self.write_variables(function, body);
+        if self.options.source_level {
+            let parameters: Vec<Value> = body.params(Body::ROOT).iter().collect();
+            let parameters = self.ids(&parameters);
+            self.describe_function((id, function), body, &parameters);
+        }
         if let Some(terminator) = self.region(Body::ROOT) {
             self.terminate(terminator);
         }

@@ -78,6 +78,7 @@ impl Writer<'_> {
         self.current.flow.block = label;
         self.current.flow.is_plain = false;
         self.lines.current = None;
+        self.forget_position();
     }
 
     pub(super) fn start_plain_block(&mut self, label: Id) {
@@ -150,6 +151,9 @@ impl Writer<'_> {
         let id = self.compute(Spv::Phi, inst.ty, incoming);
         if self.options.debug {
             self.name(id, inst.origin.name);
+        }
+        if self.options.source_level {
+            self.describe_result(inst, id);
         }
         id
     }

@@ -71,6 +71,10 @@ impl<'a> Writer<'a> {
         let body = self.current.body;
         let outer = std::mem::replace(&mut self.current.region, region);
         self.current.is_open[region.index()] = true;
+        let is_scope = self.options.source_level && region != Body::ROOT;
+        if is_scope {
+            self.enter_scope(body, body.insts(region)[0]);
+        }
         let mut terminator = None;
         for &value in body.insts(region) {
             let inst = body.inst(value);
@@ -90,6 +94,9 @@ impl<'a> Writer<'a> {
                 _ => self.instruction(value, inst),
             }
         }
+        if is_scope {
+            self.leave_scope();
+        }
         self.current.is_open[region.index()] = false;
         self.current.region = outer;
         terminator
@@ -98,7 +105,9 @@ impl<'a> Writer<'a> {
     fn move_to(&mut self, inst: &Inst) {
         self.current.mode = inst.mode;
         self.current.location = inst.origin.location;
-        if self.options.debug {
+        if self.options.source_level {
+            self.describe_position(inst.origin.location);
+        } else if self.options.debug {
             self.mark_line(inst.origin.location);
         }
     }
@@ -107,7 +116,7 @@ impl<'a> Writer<'a> {
         let operands = self.current.body.operands(inst);
         let first_new = self.next_id;
         let id = match inst.op {
-            Op::Variable => return,
+            Op::Variable => self.id(value),
             Op::Store | Op::StoreMasked(_) | Op::Copy => {
                 return self.write_memory(inst.op, operands);
             }
@@ -125,6 +134,9 @@ impl<'a> Writer<'a> {
         self.current.ids[value.index()] = id;
         if self.options.debug && id >= first_new {
             self.name(id, inst.origin.name);
+        }
+        if self.options.source_level {
+            self.describe_result(inst, id);
         }
     }
 

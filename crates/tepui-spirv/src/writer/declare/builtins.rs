@@ -49,7 +49,7 @@ fn translate(builtin: Builtin) -> Option<BuiltIn> {
 }
 
 /// Whether a member is in the SPIR-V struct. The legacy ones of `gl_in` and `gl_out` are not.
-pub(super) fn is_written_member(member: &Member) -> bool {
+pub(in crate::writer) fn is_written_member(member: &Member) -> bool {
     member
         .builtin
         .is_none_or(|builtin| translate(builtin).is_some())

@@ -29,7 +29,7 @@ impl GlobalIds {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// Declares, in the source's order, what stays even if no code uses it.
     pub(in crate::writer) fn declare_interface(&mut self) {
         for id in self.module.global_ids() {
@@ -93,6 +93,15 @@ impl Writer<'_> {
         }
         self.name(variable, global.name);
         self.decorate_global(variable, global);
+    }
+
+    pub(in crate::writer) fn declared_globals(&self) -> Vec<(&'a Global, Id)> {
+        let globals = self
+            .module
+            .globals
+            .iter()
+            .zip(self.globals.ids.iter().copied());
+        globals.filter(|&(_, id)| id != NO_ID).collect()
     }
 
     pub(in crate::writer) fn has_declared(&self, builtin: Builtin) -> bool {

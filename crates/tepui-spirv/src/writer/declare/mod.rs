@@ -8,6 +8,7 @@ mod narrow;
 mod qualifiers;
 mod types;
 
+pub(super) use builtins::is_written_member;
 pub(super) use constants::{ConstantIds, literal_words};
 pub(super) use globals::GlobalIds;
 pub(crate) use images::spirv_format;

@@ -73,6 +73,7 @@ pub fn parse_flags(arguments: Vec<OsString>) -> Result<Request> {
 /// Flags that outrank each other whatever their order, and so are weighed at the end.
 #[derive(Default)]
 struct Switches {
+    optimise: Option<bool>,
     assembly: bool,
     preprocess_only: bool,
     syntax_only: bool,
@@ -115,8 +116,10 @@ impl Parser {
             "-S" => self.switches.assembly = true,
             "-E" => self.switches.preprocess_only = true,
             "-fsyntax-only" => self.switches.syntax_only = true,
-            "-O" | "-Os" | "-O1" | "-O2" | "-O3" => options.optimise = true,
-            "-O0" => options.optimise = false,
+            "-O" | "-Os" | "-O1" | "-O2" | "-O3" => self.switches.optimise = Some(true),
+            "-O0" => self.switches.optimise = Some(false),
+            "-gV" => options.source_level_debug = true,
+            "-gVS" => (options.source_level_debug, options.debug_info) = (true, true),
             "-g" => options.debug_info = true,
             "--minify" => options.minify = true,
             "--relaxed" => options.relaxed = true,
@@ -272,6 +275,7 @@ impl Parser {
         } = self;
         call.options.target_env = call.target_env_for(&call.inputs);
         let options = &mut call.options;
+        options.optimise = switches.optimise.unwrap_or(!options.source_level_debug);
         if switches.show_limits {
             let line = |(name, value)| format!("{name} {value}\n");
             return Ok(Request::Print(options.limit_values().map(line).collect()));
