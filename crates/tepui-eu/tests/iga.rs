@@ -68,6 +68,11 @@ fn words(line: &str, instruction: &Instruction) -> Vec<String> {
 }
 
 fn operand(word: &str, instruction: &Instruction) -> String {
+    // A message has no type, and iga64 shows only some.
+    if instruction.opcode.is_send() {
+        return word.split(':').next().unwrap().into();
+    }
+
     if let Some(number) = word
         .strip_suffix(":f")
         .and_then(|it| it.parse::<f32>().ok())
