@@ -9,7 +9,7 @@ use tepui::{Emit, Lint, OptionError, ResourceKind, Stage, Warnings};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
-use crate::{glslang, report, run, stats};
+use crate::{glslang, manual, report, run, stats};
 
 type Result<T> = std::result::Result<T, OptionError>;
 
@@ -33,7 +33,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
 }
 
 pub fn help() -> Request {
-    Request::Print(include_str!("help.txt").into())
+    Request::Print(manual::HELP.into())
 }
 
 pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
@@ -64,7 +64,11 @@ pub fn parse_flags(arguments: Vec<OsString>) -> Result<Request> {
                 let version = format!("tepui {}\n", env!("CARGO_PKG_VERSION"));
                 return Ok(Request::Print(version));
             }
-            flag => parser.flag(flag)?,
+            "--man" => return Ok(Request::Print(manual::man_page())),
+            flag => match flag.strip_prefix("--completions=") {
+                Some(shell) => return manual::completions(shell).map(Request::Print),
+                None => parser.flag(flag)?,
+            },
         }
     }
     parser.finish()
@@ -306,7 +310,7 @@ impl Parser {
     }
 }
 
-fn parse_emit(kind: &str) -> Result<Emit> {
+pub fn parse_emit(kind: &str) -> Result<Emit> {
     match kind {
         "spirv" => Ok(Emit::Spirv),
         "ir" => Ok(Emit::Ir),
@@ -368,7 +372,7 @@ fn unknown_flag(flag: &str) -> OptionError {
         _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
         | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings"
-        | "--print-after" | "--message-format" | "--reflect" | "--vn" => {
+        | "--completions" | "--print-after" | "--message-format" | "--reflect" | "--vn" => {
             invalid(format!("`{name}` takes its value after `=`"))
         }
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),

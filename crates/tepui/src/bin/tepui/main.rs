@@ -12,6 +12,7 @@ mod glslang;
 mod input;
 mod job;
 mod link_job;
+mod manual;
 mod messages;
 mod output;
 mod report;

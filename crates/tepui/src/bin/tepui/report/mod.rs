@@ -1,5 +1,6 @@
 //! `tepui report`: compares two CSV files of `tepui stats`.
 
+mod html;
 mod summary;
 mod table;
 
@@ -13,7 +14,8 @@ pub use self::table::KEY_COLUMNS;
 use self::table::Table;
 use crate::arguments::{Request, help};
 use crate::call::is_standard_stream;
-use crate::{Status, command_error, eprint, print};
+use crate::job::Outcome;
+use crate::{Status, command_error, eprint};
 
 /// How many of the most helped and the most hurt are listed, unless `--top` says.
 const DEFAULT_TOP: usize = 10;
@@ -21,6 +23,7 @@ const DEFAULT_TOP: usize = 10;
 pub struct Call {
     files: [PathBuf; 2],
     top: usize,
+    html: Option<PathBuf>,
     /// With `--fail-on-hurt`, the columns that it names. An empty list stands for all.
     gate: Option<Vec<String>>,
 }
@@ -28,7 +31,8 @@ pub struct Call {
 /// Reads what follows `report`.
 pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
     let (mut files, mut top, mut gate) = (Vec::new(), DEFAULT_TOP, None);
-    for argument in arguments {
+    let (mut html, mut arguments) = (None, arguments.iter());
+    while let Some(argument) = arguments.next() {
         let text = argument.to_string_lossy();
         match text.split_once('=').unwrap_or((&text, "")) {
             ("--fail-on-hurt", columns) => {
@@ -36,6 +40,11 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
                 gate.get_or_insert_with(Vec::new).extend(columns);
             }
             ("-h" | "--help", "") => return Ok(help()),
+            ("--html", "") => {
+                let missing = || OptionError::Invalid("`--html` needs a value".into());
+                html = Some(PathBuf::from(arguments.next().ok_or_else(missing)?));
+            }
+            ("--html", path) => html = Some(path.into()),
             ("--top", count) => {
                 let invalid =
                     |_| OptionError::Invalid(format!("`--top=` needs a number, not `{count}`"));
@@ -49,11 +58,19 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             _ => files.push(PathBuf::from(argument)),
         }
     }
+    if let Some(page) = html.as_ref().and_then(|page| page.canonicalize().ok())
+        && (files.iter()).any(|file| file.canonicalize().is_ok_and(|file| file == page))
+    {
+        return Err(OptionError::Invalid(
+            "`--html` needs a file of its own".into(),
+        ));
+    }
     let usage =
         |_| OptionError::Invalid("`tepui report` takes two files: BEFORE.csv AFTER.csv".into());
     Ok(Request::Report(Call {
         files: files.try_into().map_err(usage)?,
         top,
+        html,
         gate,
     }))
 }
@@ -72,7 +89,15 @@ fn compare(call: &Call) -> Result<Status, String> {
         Some(columns) => comparison.regressions(columns)?,
         None => None,
     };
-    let status = print(comparison.to_string().as_bytes());
+    let mut outcome = Outcome::default();
+    if let Some(path) = &call.html {
+        let page = html::page(&comparison, [&before.name, &after.name])?;
+        outcome.write(path, Ok(page.into_bytes()));
+    }
+    if outcome.stdout.is_empty() {
+        outcome.stdout = comparison.to_string().into_bytes();
+    }
+    let status = outcome.print();
     Ok(complaint.map_or(status, |complaint| {
         eprint(&command_error(complaint));
         Status::Failure

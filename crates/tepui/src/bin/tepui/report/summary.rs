@@ -5,28 +5,29 @@ use std::fmt::{self, Display};
 use super::table::{Key, Table, printable};
 
 pub struct Comparison<'a> {
-    measures: Vec<Measure<'a>>,
+    pub measures: Vec<Measure<'a>>,
     /// The columns that only one file has.
-    unmatched: Vec<&'a str>,
-    lost: Vec<&'a Key>,
-    gained: Vec<&'a Key>,
+    pub unmatched: Vec<&'a str>,
+    pub lost: Vec<&'a Key>,
+    pub gained: Vec<&'a Key>,
     /// How many of the helped and of the hurt are listed.
     top: usize,
 }
 
 /// One column, over the rows that both files have. Less is better.
-struct Measure<'a> {
-    name: &'a str,
-    total: Change,
+pub struct Measure<'a> {
+    pub name: &'a str,
+    pub total: Change,
+    pub rows: Vec<(&'a Key, Change)>,
     /// Both with the greatest relative change first.
-    helped: Vec<(&'a Key, Change)>,
-    hurt: Vec<(&'a Key, Change)>,
+    pub helped: Vec<(&'a Key, Change)>,
+    pub hurt: Vec<(&'a Key, Change)>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Change {
-    before: u128,
-    after: u128,
+pub struct Change {
+    pub before: u128,
+    pub after: u128,
 }
 
 impl Change {
@@ -38,7 +39,7 @@ impl Change {
     }
 
     /// Infinite for a rise from nothing.
-    fn percent(self) -> f64 {
+    pub fn percent(self) -> f64 {
         match self.before == self.after {
             true => 0.0,
             false => 100.0 * (self.after as f64 - self.before as f64) / self.before as f64,
@@ -61,6 +62,7 @@ impl<'a> Measure<'a> {
         let mut measure = Measure {
             name,
             total: Change::default(),
+            rows: Vec::new(),
             helped: Vec::new(),
             hurt: Vec::new(),
         };
@@ -73,6 +75,7 @@ impl<'a> Measure<'a> {
                 after: after.count(new, name)?.into(),
             };
             measure.total = measure.total.plus(change);
+            measure.rows.push((key, change));
             if change.after < change.before {
                 measure.helped.push((key, change));
             } else if change.after > change.before {
@@ -85,7 +88,7 @@ impl<'a> Measure<'a> {
         Ok(measure)
     }
 
-    fn affected(&self) -> Change {
+    pub fn affected(&self) -> Change {
         let changes = self.helped.iter().chain(&self.hurt);
         changes.fold(Change::default(), |sum, &(_, change)| sum.plus(change))
     }
