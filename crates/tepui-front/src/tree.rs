@@ -105,6 +105,8 @@ pub enum ExprKind {
     Call(u32),
     /// Vulkan's `sampler2D(texture, sampler)`.
     Combine(ExprId, ExprId),
+    /// The block that a buffer reference points to.
+    Dereference(ExprId),
     /// Of the runtime array that ends a storage block, or of an array whose length is settled late.
     ArrayLength(ExprId),
 }
@@ -122,6 +124,8 @@ bitflags::bitflags! {
         /// The language counts it as a constant expression, but it is computed as the shader runs.
         /// Most such depend on specialisation constants in a way that a driver cannot evaluate.
         const IS_LATE_CONSTANT = 1 << 3;
+        /// It, or an operand, reads something that is declared `nonuniformEXT`.
+        const IS_NONUNIFORM = 1 << 4;
     }
 }
 
@@ -257,6 +261,7 @@ pub enum StatementKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
+    pub hint: tepui_ir::ControlHint,
     pub location: Location,
 }
 
@@ -313,6 +318,8 @@ pub struct Tree {
     pub reachable: Vec<(FunctionId, Definition)>,
     /// The globals whose initialiser is not a constant, in the source's order.
     pub initialisers: Vec<(GlobalId, ExprId)>,
+    /// Whether some function says that a handle which it is passed is `nonuniformEXT`.
+    pub has_nonuniform_parameter: bool,
     /// The first `const` variable to hold each constant array, struct or matrix.
     pub constant_names: FxHashMap<Const, (Name, Span)>,
 }
@@ -337,6 +344,7 @@ impl Tree {
             locals: Vec::with_capacity(tokens / 16),
             reachable: Vec::new(),
             initialisers: Vec::new(),
+            has_nonuniform_parameter: false,
             constant_names: FxHashMap::default(),
         }
     }

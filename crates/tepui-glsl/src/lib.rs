@@ -13,6 +13,7 @@ mod dialect;
 mod lower;
 mod plan;
 mod print;
+mod support;
 mod syntax;
 
 use tepui_ir::Module;
@@ -30,6 +31,7 @@ pub struct Options {
 
 /// The text of a module that has been through `tepui_opt::optimise`.
 pub fn write(mut module: Module, options: &Options) -> Result<String, Diagnostic> {
+    support::check(&module)?;
     let dialect = Dialect::of(&module, options);
     lower::lower(&mut module, &dialect);
     let shader = build::shader(&module, &dialect)?;

@@ -102,6 +102,22 @@ impl Constants {
         self.splat_bits(Type::F32, value.to_bits().into())
     }
 
+    /// A text, as an array of its characters and a zero. `array` gives the type for a length.
+    pub fn text(&mut self, text: &str, array: impl FnOnce(u32) -> Type) -> Const {
+        let characters = text.chars().chain(['\0']);
+        let parts: Box<[Const]> = characters.map(|one| self.u32(one.into())).collect();
+        self.intern(array(parts.len() as u32), ConstData::Composite(parts))
+    }
+
+    /// What [`Self::text`] was given.
+    pub fn as_text(&self, constant: Const) -> Option<String> {
+        let ConstData::Composite(parts) = self.data(constant) else {
+            return None;
+        };
+        let character = |&part: &Const| char::from_u32(self.as_integer(part)? as u32);
+        parts.split_last()?.1.iter().map(character).collect()
+    }
+
     pub fn undefined(&mut self, ty: Type) -> Const {
         self.intern(ty, ConstData::Undefined)
     }

@@ -55,6 +55,11 @@ impl Layout {
                 self.array_extent(self.extent(types, *element), length.for_layout())
             }
             Some(TypeData::Struct(_)) => self.struct_extent(types, ty, |_| ()),
+            // Only a reference can be in a buffer.
+            Some(TypeData::Special(_)) => Extent {
+                size: 8,
+                alignment: 8,
+            },
             _ if ty.is_matrix() => {
                 let (vector, count) = self.matrix_vectors(ty);
                 self.array_extent(self.vector_extent(vector), count)

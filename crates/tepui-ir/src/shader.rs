@@ -1,6 +1,6 @@
 //! What kind of shader a module is: its stage, language version and API.
 
-/// A pipeline stage. Graphics stages are ordered as the pipeline runs them.
+/// A pipeline stage. Those from `Vertex` to `Fragment` are ordered as the pipeline runs them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {
     Vertex,
@@ -9,17 +9,46 @@ pub enum Stage {
     Geometry,
     Fragment,
     Compute,
+    Task,
+    Mesh,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
 }
 
 impl Stage {
-    pub const ALL: [Stage; 6] = [
+    pub const ALL: [Stage; 14] = [
         Stage::Vertex,
         Stage::TessControl,
         Stage::TessEvaluation,
         Stage::Geometry,
         Stage::Fragment,
         Stage::Compute,
+        Stage::Task,
+        Stage::Mesh,
+        Stage::RayGeneration,
+        Stage::Intersection,
+        Stage::AnyHit,
+        Stage::ClosestHit,
+        Stage::Miss,
+        Stage::Callable,
     ];
+
+    /// Whether it is a mesh or ray tracing stage, which no version of GLSL has.
+    pub const fn is_extended(self) -> bool {
+        self as u8 > Stage::Compute as u8
+    }
+
+    pub const fn has_workgroups(self) -> bool {
+        matches!(self, Stage::Compute | Stage::Task | Stage::Mesh)
+    }
+
+    pub const fn traces_rays(self) -> bool {
+        self as u8 >= Stage::RayGeneration as u8
+    }
 
     /// The usual file extension, such as `vert`.
     pub const fn short_name(self) -> &'static str {
@@ -30,6 +59,14 @@ impl Stage {
             Stage::Geometry => "geom",
             Stage::Fragment => "frag",
             Stage::Compute => "comp",
+            Stage::Task => "task",
+            Stage::Mesh => "mesh",
+            Stage::RayGeneration => "rgen",
+            Stage::Intersection => "rint",
+            Stage::AnyHit => "rahit",
+            Stage::ClosestHit => "rchit",
+            Stage::Miss => "rmiss",
+            Stage::Callable => "rcall",
         }
     }
 
@@ -42,6 +79,14 @@ impl Stage {
             Stage::Geometry => "geometry",
             Stage::Fragment => "fragment",
             Stage::Compute => "compute",
+            Stage::Task => "task",
+            Stage::Mesh => "mesh",
+            Stage::RayGeneration => "ray generation",
+            Stage::Intersection => "ray intersection",
+            Stage::AnyHit => "ray any-hit",
+            Stage::ClosestHit => "ray closest-hit",
+            Stage::Miss => "ray miss",
+            Stage::Callable => "callable",
         }
     }
 }

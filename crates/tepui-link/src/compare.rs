@@ -269,6 +269,7 @@ fn kind_of(space: AddressSpace) -> &'static str {
         AddressSpace::PushConstant => "a push constant block",
         AddressSpace::StorageBlock => "a storage block",
         AddressSpace::Workgroup => "`shared`",
+        _ => "a payload",
     }
 }
 

@@ -54,6 +54,14 @@ pub fn link(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<Module>> {
+    if let Some(unit) = units.iter().find(|unit| unit.stage.is_extended()) {
+        let message = format!(
+            "linking a {} shader is not supported",
+            unit.stage.description()
+        );
+        diagnostics.error(tepui_source::Span::NONE, message);
+        return None;
+    }
     let mut stages = Vec::new();
     for stage in Stage::ALL {
         let own: Vec<Module> = units.extract_if(.., |unit| unit.stage == stage).collect();

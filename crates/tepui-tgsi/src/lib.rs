@@ -31,6 +31,12 @@ pub struct Compiled {
 
 /// Compiles an optimised stage, whose inputs and outputs have locations.
 pub fn compile(mut module: Module, options: &tepui_opt::Options) -> Result<Compiled, Diagnostic> {
+    if let Some((span, what)) = module.first_extended_use() {
+        return Err(Diagnostic::error(
+            span,
+            format!("{what} is not supported in TGSI"),
+        ));
+    }
     let subroutines = lower::lower(&mut module, options)?;
     let mut layout = layout::Layout::new(&module, &subroutines);
     let mut code = select::select(&module, &mut layout)?;

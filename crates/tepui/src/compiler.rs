@@ -1,6 +1,6 @@
 //! The pipeline, from bytes to output.
 
-use tepui_front::preprocess::{self, NoIncludes, is_unsupported_stage};
+use tepui_front::preprocess::{self, NoIncludes};
 use tepui_ir::Module;
 use tepui_link::{BindingStyle, Separation, relaxed};
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
@@ -168,6 +168,11 @@ impl<'a> Pipeline<'a> {
             Emit::Nothing => Output::Nothing,
             Emit::Ir => Output::Text(tepui_ir::text::print(&module)),
             Emit::Spirv => Output::Spirv(self.spirv(module)?),
+            // Nothing says what the operands of such an instruction are.
+            Emit::SpirvAssembly if !module.raw.is_empty() => {
+                return self
+                    .refuse("`GL_EXT_spirv_intrinsics` is not supported in SPIR-V assembly");
+            }
             Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv(module)?)),
             Emit::Glsl => Output::Text(self.glsl(module)?),
             Emit::Tgsi => Output::Tgsi(Tgsi::new(self.tgsi(module)?)),
@@ -263,11 +268,6 @@ impl<'a> Pipeline<'a> {
     }
 
     fn report_unknown_stage(&mut self) {
-        let extension = self.source.extension();
-        if is_unsupported_stage(extension) {
-            let message = format!("the `{extension}` stage is not supported");
-            return self.diagnostics.error(Span::NONE, message);
-        }
         let help = "name the file `.vert`, `.tesc`, `.tese`, `.geom`, `.frag` or `.comp`, \
             or use `-fshader-stage=` or `#pragma shader_stage`";
         let error = tepui_source::Diagnostic::error(Span::NONE, "the shader's stage is unknown");

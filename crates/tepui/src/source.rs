@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tepui_front::preprocess::{is_unsupported_stage, limits, stage_from_long_name};
+use tepui_front::preprocess::{limits, stage_from_long_name};
 
 use crate::OptionError;
 
@@ -72,16 +72,41 @@ pub enum Stage {
     Fragment,
     /// `.comp`
     Compute,
+    /// `.task`
+    Task,
+    /// `.mesh`
+    Mesh,
+    /// `.rgen`
+    RayGeneration,
+    /// `.rint`
+    Intersection,
+    /// `.rahit`
+    AnyHit,
+    /// `.rchit`
+    ClosestHit,
+    /// `.rmiss`
+    Miss,
+    /// `.rcall`
+    Callable,
 }
 
 impl Stage {
-    const ALL: [Stage; 6] = [
+    /// In the order of the IR's.
+    const ALL: [Stage; 14] = [
         Stage::Vertex,
         Stage::TessControl,
         Stage::TessEvaluation,
         Stage::Geometry,
         Stage::Fragment,
         Stage::Compute,
+        Stage::Task,
+        Stage::Mesh,
+        Stage::RayGeneration,
+        Stage::Intersection,
+        Stage::AnyHit,
+        Stage::ClosestHit,
+        Stage::Miss,
+        Stage::Callable,
     ];
 
     /// The stage that a file's extension, such as `vert`, stands for.
@@ -100,14 +125,7 @@ impl Stage {
     }
 
     pub(crate) fn to_ir(self) -> tepui_ir::Stage {
-        match self {
-            Stage::Vertex => tepui_ir::Stage::Vertex,
-            Stage::TessControl => tepui_ir::Stage::TessControl,
-            Stage::TessEvaluation => tepui_ir::Stage::TessEvaluation,
-            Stage::Geometry => tepui_ir::Stage::Geometry,
-            Stage::Fragment => tepui_ir::Stage::Fragment,
-            Stage::Compute => tepui_ir::Stage::Compute,
-        }
+        tepui_ir::Stage::ALL[self as usize]
     }
 }
 
@@ -116,9 +134,6 @@ impl std::str::FromStr for Stage {
     type Err = OptionError;
 
     fn from_str(name: &str) -> Result<Stage, OptionError> {
-        if is_unsupported_stage(name) {
-            return Err(OptionError::Unsupported(format!("the `{name}` stage")));
-        }
         let short = stage_from_long_name(name).map_or(name, |stage| stage.short_name());
         let invalid = || OptionError::Invalid(format!("`{name}` is not a shader stage"));
         Stage::from_extension(short).ok_or_else(invalid)

@@ -9,11 +9,13 @@
 //! - `gl_WorkGroupSize` is not here: its value comes from the shader.
 
 mod constants;
+mod enumerants;
 mod functions;
 mod index;
 mod variables;
 
 pub use constants::BuiltinConstant;
+pub use enumerants::Enumerant;
 pub use functions::{BuiltinFunction, Call, Constraint, Overload, Parameter, ResultPrecision};
 pub use tepui_ir::{Limit, Limits};
 pub use variables::{BuiltinStruct, BuiltinVariable, Redeclaration};
@@ -26,6 +28,7 @@ pub enum BuiltinName {
     Function(BuiltinFunction),
     Variable(BuiltinVariable),
     Constant(BuiltinConstant),
+    Enumerant(Enumerant),
     Struct(BuiltinStruct),
 }
 
@@ -36,6 +39,7 @@ pub fn lookup(name: &str) -> Option<BuiltinName> {
     }
     (BuiltinVariable::from_name(name).map(BuiltinName::Variable))
         .or_else(|| BuiltinConstant::from_name(name).map(BuiltinName::Constant))
+        .or_else(|| Enumerant::from_name(name).map(BuiltinName::Enumerant))
         .or_else(|| BuiltinStruct::from_name(name).map(BuiltinName::Struct))
 }
 
@@ -44,6 +48,7 @@ pub fn all() -> impl Iterator<Item = BuiltinName> {
     (BuiltinFunction::all().map(BuiltinName::Function))
         .chain(BuiltinVariable::all().map(BuiltinName::Variable))
         .chain(BuiltinConstant::all().map(BuiltinName::Constant))
+        .chain(Enumerant::all().map(BuiltinName::Enumerant))
         .chain(BuiltinStruct::all().map(BuiltinName::Struct))
 }
 
@@ -53,6 +58,7 @@ impl BuiltinName {
             BuiltinName::Function(function) => function.name(),
             BuiltinName::Variable(variable) => variable.name(),
             BuiltinName::Constant(constant) => constant.name(),
+            BuiltinName::Enumerant(enumerant) => enumerant.name(),
             BuiltinName::Struct(definition) => definition.name(),
         }
     }
@@ -63,6 +69,7 @@ impl BuiltinName {
             BuiltinName::Function(function) => function.availability(language),
             BuiltinName::Variable(variable) => variable.availability(language),
             BuiltinName::Constant(constant) => constant.availability(language),
+            BuiltinName::Enumerant(enumerant) => enumerant.availability(),
             BuiltinName::Struct(definition) => definition.availability(),
         }
     }

@@ -80,6 +80,9 @@ impl Checker<'_> {
                     self.record_extensions();
                 }
                 Directive::InvariantAll => self.make_all_invariant(),
+                Directive::VulkanMemoryModel => {
+                    self.module.modes.flags |= tepui_ir::ModeFlags::VULKAN_MEMORY_MODEL;
+                }
                 Directive::Optimize(_) | Directive::Debug(_) if is_in_function => {
                     self.error_unless_vulkan(
                         self.token.span,

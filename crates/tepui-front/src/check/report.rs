@@ -127,7 +127,9 @@ impl Checker<'_> {
         let builtins = builtins::all().filter(|builtin| {
             let fits = match builtin {
                 BuiltinName::Function(_) => Role::Function,
-                BuiltinName::Variable(_) | BuiltinName::Constant(_) => Role::Variable,
+                BuiltinName::Variable(_) | BuiltinName::Constant(_) | BuiltinName::Enumerant(_) => {
+                    Role::Variable
+                }
                 BuiltinName::Struct(_) => Role::Type,
             };
             fits == role && builtin.is_visible(&self.language)

@@ -1,6 +1,8 @@
 //! Keywords, type names and reserved words, and the versions that have each.
 
-use tepui_ir::{Dimension, Image, Opaque, Precision, Qualifier, Scalar, Type};
+use tepui_ir::{
+    AddressSpace, Dimension, Image, Intrinsic, Opaque, Precision, Qualifier, Scalar, Type,
+};
 
 use crate::language::Extension::*;
 use crate::language::{Availability, sized};
@@ -15,6 +17,8 @@ pub enum Storage {
     Uniform,
     Buffer,
     Shared,
+    /// What one ray tracing or mesh stage hands to another.
+    Payload(AddressSpace),
 }
 
 impl Storage {
@@ -28,6 +32,10 @@ impl Storage {
             Storage::Uniform => "uniform",
             Storage::Buffer => "buffer",
             Storage::Shared => "shared",
+            Storage::Payload(space) => match space.payload_keyword() {
+                Some(keyword) => keyword,
+                None => space.name(),
+            },
         }
     }
 }
@@ -41,6 +49,19 @@ pub enum QualifierWord {
     Precision(Precision),
     Layout,
     Subroutine,
+    Raw(RawWord),
+}
+
+/// The qualifiers of `GL_EXT_spirv_intrinsics` that have parentheses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RawWord {
+    Instruction,
+    ExecutionMode,
+    ExecutionModeId,
+    Decorate,
+    DecorateId,
+    DecorateString,
+    StorageClass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +82,10 @@ pub enum Keyword {
     Discard,
     True,
     False,
+    /// A statement that is one word, such as `demote`.
+    Action(Intrinsic),
+    CooperativeMatrix,
+    RawType,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -135,6 +160,7 @@ pub fn find(text: &str) -> Option<Row> {
         .or_else(|| keyword(text))
         .or_else(|| qualifier(text))
         .or_else(|| opaque_type(text))
+        .or_else(|| extension_word(text))
         .or_else(|| Some(row(Meaning::None, NEVER, reserved(text)?)))
 }
 
@@ -211,6 +237,70 @@ fn qualifier(text: &str) -> Option<Row> {
     Some(row(Meaning::Qualifier(word), available, reserved))
 }
 
+fn extension_word(text: &str) -> Option<Row> {
+    use Meaning::Keyword as Word;
+    const SCOPES: Availability = Availability::extension(&[KhrMemoryScopeSemantics]);
+    const RAYS: Availability = Availability::extension(&[ExtRayTracing]);
+    const MESHES: Availability = Availability::extension(&[ExtMeshShader]);
+    const RAW: Availability = Availability::extension(&[ExtSpirvIntrinsics]);
+    let with = Availability::extension;
+    let flag = |flag| Meaning::Qualifier(QualifierWord::Flag(flag));
+    let payload = |space| Meaning::Qualifier(QualifierWord::Storage(Storage::Payload(space)));
+    let raw = |word| (Meaning::Qualifier(QualifierWord::Raw(word)), RAW);
+    let action = |intrinsic| Word(Keyword::Action(intrinsic));
+    let (meaning, available) = match text {
+        "nonuniformEXT" => (flag(Qualifier::NONUNIFORM), with(&[ExtNonuniformQualifier])),
+        "perprimitiveEXT" => (flag(Qualifier::PER_PRIMITIVE), MESHES),
+        "pervertexEXT" => (
+            flag(Qualifier::PER_VERTEX),
+            with(&[ExtFragmentShaderBarycentric]),
+        ),
+        "devicecoherent" => (flag(Qualifier::DEVICECOHERENT), SCOPES),
+        "queuefamilycoherent" => (flag(Qualifier::QUEUEFAMILYCOHERENT), SCOPES),
+        "workgroupcoherent" => (flag(Qualifier::WORKGROUPCOHERENT), SCOPES),
+        "subgroupcoherent" => (flag(Qualifier::SUBGROUPCOHERENT), SCOPES),
+        "shadercallcoherent" => (flag(Qualifier::SHADERCALLCOHERENT), RAYS),
+        "nonprivate" => (flag(Qualifier::NONPRIVATE), SCOPES),
+        "taskPayloadSharedEXT" => (payload(AddressSpace::TaskPayload), MESHES),
+        "rayPayloadEXT" => (payload(AddressSpace::RayPayload), RAYS),
+        "rayPayloadInEXT" => (payload(AddressSpace::IncomingRayPayload), RAYS),
+        "hitAttributeEXT" => (payload(AddressSpace::HitAttribute), RAYS),
+        "callableDataEXT" => (payload(AddressSpace::CallableData), RAYS),
+        "callableDataInEXT" => (payload(AddressSpace::IncomingCallableData), RAYS),
+        "accelerationStructureEXT" => (
+            Meaning::Opaque(Opaque::AccelerationStructure),
+            with(&[ExtRayTracing, ExtRayQuery]),
+        ),
+        "rayQueryEXT" => (Meaning::Opaque(Opaque::RayQuery), with(&[ExtRayQuery])),
+        "ignoreIntersectionEXT" => (action(Intrinsic::IgnoreIntersection), RAYS),
+        "terminateRayEXT" => (action(Intrinsic::TerminateRay), RAYS),
+        "demote" => (
+            action(Intrinsic::Demote),
+            with(&[ExtDemoteToHelperInvocation]),
+        ),
+        "terminateInvocation" => (
+            action(Intrinsic::Terminate),
+            with(&[ExtTerminateInvocation]),
+        ),
+        "coopmat" => (
+            Word(Keyword::CooperativeMatrix),
+            with(&[KhrCooperativeMatrix]),
+        ),
+        "spirv_type" => (Word(Keyword::RawType), RAW),
+        "spirv_by_reference" => (flag(Qualifier::SPIRV_BY_REFERENCE), RAW),
+        "spirv_literal" => (flag(Qualifier::SPIRV_LITERAL), RAW),
+        "spirv_instruction" => raw(RawWord::Instruction),
+        "spirv_execution_mode" => raw(RawWord::ExecutionMode),
+        "spirv_execution_mode_id" => raw(RawWord::ExecutionModeId),
+        "spirv_decorate" => raw(RawWord::Decorate),
+        "spirv_decorate_id" => raw(RawWord::DecorateId),
+        "spirv_decorate_string" => raw(RawWord::DecorateString),
+        "spirv_storage_class" => raw(RawWord::StorageClass),
+        _ => return None,
+    };
+    Some(row(meaning, available, NEVER))
+}
+
 fn numeric_type(text: &str) -> Option<Row> {
     let size = |digit: u8| usize::from(digit - b'0');
     let scalar_of = |prefix: &[u8]| match prefix {
@@ -274,6 +364,19 @@ fn opaque_type(text: &str) -> Option<Row> {
         "samplerShadow" => return opaque(Opaque::Sampler { shadow: true }, VULKAN, NEVER),
         "atomic_uint" => return opaque(Opaque::AtomicCounter, COUNTERS, since(420, 300)),
         _ => {}
+    }
+    if let [sign @ (b'i' | b'u'), b'6', b'4', ..] = text.as_bytes() {
+        let texel = if *sign == b'i' {
+            Scalar::I64
+        } else {
+            Scalar::U64
+        };
+        let image = image_shape(texel, text[3..].strip_prefix("image")?)?;
+        return opaque(
+            Opaque::Storage(image),
+            Availability::extension(&[ExtShaderImageInt64]),
+            NEVER,
+        );
     }
     let (texel, rest) = match text.as_bytes() {
         [b'i', b's' | b't' | b'i', ..] => (Scalar::I32, &text[1..]),

@@ -20,6 +20,21 @@ bitflags::bitflags! {
         const GEOMETRY = 1 << Stage::Geometry as u16;
         const FRAGMENT = 1 << Stage::Fragment as u16;
         const COMPUTE = 1 << Stage::Compute as u16;
+        const TASK = 1 << Stage::Task as u16;
+        const MESH = 1 << Stage::Mesh as u16;
+        const RAY_GENERATION = 1 << Stage::RayGeneration as u16;
+        const INTERSECTION = 1 << Stage::Intersection as u16;
+        const ANY_HIT = 1 << Stage::AnyHit as u16;
+        const CLOSEST_HIT = 1 << Stage::ClosestHit as u16;
+        const MISS = 1 << Stage::Miss as u16;
+        const CALLABLE = 1 << Stage::Callable as u16;
+        /// Those with workgroups, under `GL_KHR_compute_shader_derivatives`.
+        const DERIVATIVE_GROUPS = 1 << 15;
+        const DERIVATIVES = Self::FRAGMENT.bits() | Self::DERIVATIVE_GROUPS.bits();
+        const WORKGROUPS = Self::COMPUTE.bits() | Self::TASK.bits() | Self::MESH.bits();
+        /// The stages that may start a ray.
+        const TRACING = Self::RAY_GENERATION.bits() | Self::CLOSEST_HIT.bits() | Self::MISS.bits();
+        const HIT = Self::ANY_HIT.bits() | Self::CLOSEST_HIT.bits();
         const TESSELLATION = Self::TESS_CONTROL.bits() | Self::TESS_EVALUATION.bits();
         /// The stages before the rasteriser.
         const VERTEX_PROCESSING =
@@ -150,7 +165,14 @@ impl Availability {
     }
 
     pub(crate) fn fits_stage_and_api(&self, language: &Language) -> bool {
-        self.stages.has(language.stage) && self.fits_api(language.api)
+        self.fits_stage(language) && self.fits_api(language.api)
+    }
+
+    fn fits_stage(&self, language: &Language) -> bool {
+        self.stages.has(language.stage)
+            || (self.stages.contains(Stages::DERIVATIVE_GROUPS)
+                && language.stage.has_workgroups()
+                && language.has(Extension::KhrComputeShaderDerivatives))
     }
 
     fn fits_api(&self, api: Api) -> bool {
@@ -168,7 +190,7 @@ impl Availability {
                 Api::OpenGl => "is only available in Vulkan".into(),
             };
         }
-        if !self.stages.has(language.stage) {
+        if !self.fits_stage(language) {
             let stage = language.stage.description();
             return format!("is not available in a {stage} shader");
         }

@@ -20,6 +20,15 @@ impl Lowerer<'_> {
                     ExprKind::Combine(texture, sampler) => {
                         operands.extend([self.pointer(texture), self.pointer(sampler)]);
                     }
+                    // The address of an acceleration structure.
+                    ExprKind::Convert(address) => {
+                        operands.push(self.value(address, Precision::None))
+                    }
+                    _ if self.tree.has_nonuniform_parameter
+                        && matches!(call.callee, Callee::Function(_)) =>
+                    {
+                        operands.push(self.nonuniform_pointer(argument.expr));
+                    }
                     _ => operands.push(self.pointer(argument.expr)),
                 },
                 Passing::Out | Passing::InOut => {
@@ -58,6 +67,22 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The callee may say of a handle that it is not uniform, but it is an index that must say so.
+    fn nonuniform_pointer(&mut self, id: ExprId) -> Value {
+        let pointer = self.pointer(id);
+        let (root, indices) = self.builder.body().path(pointer);
+        let mut indices = Operands::from_slice(indices);
+        for index in indices.iter_mut().filter(|index| index.is_local()) {
+            let ty = self.builder.ty(*index);
+            *index = self.builder.push(
+                Op::Intrinsic(tepui_ir::Intrinsic::NonUniform),
+                ty,
+                &[*index],
+            );
+        }
+        self.builder.access(root, &indices)
+    }
+
     /// The fresh variable that the callee sees.
     fn copy_in(&mut self, argument: &Argument, place: Place) -> Value {
         let expr = &self.tree[argument.expr];
@@ -65,7 +90,7 @@ impl Lowerer<'_> {
         let variable = self.builder.variable(argument.ty, Name::NONE);
         if argument.passing == Passing::InOut {
             self.enter(expr, Precision::None);
-            if argument.ty.is_numeric() {
+            if !self.is_copied(argument.ty) {
                 let value = self.load(place);
                 self.builder.store(variable, value);
             } else {
@@ -78,7 +103,7 @@ impl Lowerer<'_> {
     fn copy_out(&mut self, argument: &Argument, place: Place, variable: Value) {
         let expr = &self.tree[argument.expr];
         self.set_origin(expr.span.start, argument.precision);
-        if argument.ty.is_numeric() {
+        if !self.is_copied(argument.ty) {
             let value = self.builder.load(variable);
             self.enter(expr, Precision::None);
             let value = operations::convert(&mut self.builder, value, expr.ty);

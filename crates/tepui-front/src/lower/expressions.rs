@@ -55,6 +55,7 @@ impl Lowerer<'_> {
             | ExprKind::Global(_)
             | ExprKind::Part(..)
             | ExprKind::Index(..)
+            | ExprKind::Dereference(_)
             | ExprKind::Swizzle(..) => match self.locate(id, precision) {
                 Located::Value(value) => value,
                 Located::Memory(place) => {

@@ -151,6 +151,12 @@ impl<'a> Lowerer<'a> {
         self.builder.mode = Mode::new(self.in_ir(precision));
     }
 
+    /// Whether a value is moved by a `Copy`, and not by a load and a store.
+    #[inline]
+    fn is_copied(&self, ty: Type) -> bool {
+        self.builder.module.types.is_aggregate(ty)
+    }
+
     fn in_ir(&self, precision: Precision) -> Precision {
         match precision {
             Precision::High => self.high,

@@ -1,8 +1,8 @@
 //! Variables and their parts: finding them, loading them and storing to them.
 
 use tepui_ir::{
-    AddressSpace, Alu, ComponentMask, Const, Global, Lanes, Op, Operands, Precision, Qualifier,
-    Scalar, Type, Value,
+    AddressSpace, Alu, ComponentMask, Const, Global, Intrinsic, Lanes, Op, Operands, Precision,
+    Qualifier, Scalar, Type, Value,
 };
 
 use super::{Lowerer, operations};
@@ -59,6 +59,23 @@ impl Lowerer<'_> {
         let expr = &self.tree[id];
         match expr.kind {
             ExprKind::Global(global) => Located::pointer(global.into()),
+            ExprKind::Dereference(reference) => {
+                let address = self.value(reference, Precision::None);
+                let declared = self
+                    .builder
+                    .module
+                    .types
+                    .as_reference(self.tree[reference].ty);
+                let ty = declared
+                    .and_then(|declared| declared.pointer_type())
+                    .unwrap_or(Type::ERROR);
+                self.set_origin(expr.span.start, Precision::None);
+                Located::pointer(self.builder.push(
+                    Op::Intrinsic(Intrinsic::Dereference),
+                    ty,
+                    &[address],
+                ))
+            }
             ExprKind::Local(local) => match self.shared.locals[local.index()] {
                 pointer if self.builder.ty(pointer).is_pointer() => Located::pointer(pointer),
                 value => Located::Value(value),
@@ -179,7 +196,7 @@ impl Lowerer<'_> {
     /// Gives all of what `pointer` points to the value of an expression.
     pub(super) fn initialise(&mut self, pointer: Value, source: ExprId, precision: Precision) {
         let expr = &self.tree[source];
-        let located = match expr.ty.is_numeric() {
+        let located = match !self.is_copied(expr.ty) {
             true => Located::Value(self.value(source, precision)),
             false => self.locate(source, precision),
         };

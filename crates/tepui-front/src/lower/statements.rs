@@ -38,7 +38,8 @@ impl Lowerer<'_> {
     }
 
     fn statement(&mut self, index: usize) {
-        let Statement { kind, location } = self.tree.statements[index];
+        let statement = self.tree.statements[index];
+        let Statement { kind, location, .. } = statement;
         let first = index + 1;
         match kind {
             StatementKind::Expression(expr) => self.effect(expr),
@@ -49,7 +50,7 @@ impl Lowerer<'_> {
                 end,
             } => {
                 let (otherwise, end) = (otherwise as usize, end as usize);
-                self.if_statement(location, condition, [first..otherwise, otherwise..end]);
+                self.if_statement(statement, condition, [first..otherwise, otherwise..end]);
             }
             StatementKind::Loop {
                 body,
@@ -58,10 +59,10 @@ impl Lowerer<'_> {
                 has_continue,
             } => {
                 let (body, end) = (body as usize, end as usize);
-                self.loop_statement(location, first..body, body..end, latch, has_continue);
+                self.loop_statement(statement, first..body, body..end, latch, has_continue);
             }
             StatementKind::Switch { selector, end } => {
-                self.switch(location, selector, first..end as usize);
+                self.switch(statement, selector, first..end as usize);
             }
             StatementKind::BreakUnless(condition) => {
                 if let Some(&Exit { control, .. }) = self.exits.last() {
@@ -114,12 +115,18 @@ impl Lowerer<'_> {
         }
     }
 
-    fn if_statement(&mut self, location: Location, condition: ExprId, arms: [Range<usize>; 2]) {
+    fn if_statement(
+        &mut self,
+        Statement { location, hint, .. }: Statement,
+        condition: ExprId,
+        arms: [Range<usize>; 2],
+    ) {
         let condition = self.value(condition, Precision::None);
         if let Some(holds) = self.known_condition(condition) {
             return self.statements(arms[usize::from(!holds)].clone());
         }
         let control = self.builder.control(2);
+        self.builder.set_hint(control, hint);
         let mut goes_on = false;
         for (position, arm) in arms.into_iter().enumerate() {
             self.builder.open(control, position);
@@ -137,7 +144,7 @@ impl Lowerer<'_> {
 
     fn loop_statement(
         &mut self,
-        location: Location,
+        Statement { location, hint, .. }: Statement,
         header: Range<usize>,
         body: Range<usize>,
         latch: Latch,
@@ -148,6 +155,7 @@ impl Lowerer<'_> {
             Latch::Step(expr) | Latch::Test(expr) => self.tree[expr].cost <= MAX_REPEATED_COST,
         };
         let control = self.builder.control(1);
+        self.builder.set_hint(control, hint);
         let block = (has_continue && !is_latch_small).then(|| self.builder.control(1));
         self.exits.push(Exit {
             control,
@@ -200,7 +208,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn switch(&mut self, location: Location, selector: ExprId, body: Range<usize>) {
+    fn switch(
+        &mut self,
+        Statement { location, hint, .. }: Statement,
+        selector: ExprId,
+        body: Range<usize>,
+    ) {
         let selector = self.value(selector, Precision::None);
         let mut cases = self.split_into_cases(body);
         let written = cases.len();
@@ -211,6 +224,7 @@ impl Lowerer<'_> {
             });
         }
         let control = self.builder.control(cases.len());
+        self.builder.set_hint(control, hint);
         self.exits.push(Exit {
             control,
             next_trip: None,

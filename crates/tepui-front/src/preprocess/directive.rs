@@ -219,6 +219,7 @@ impl Preprocessor<'_> {
                     self.has_file_names = true;
                 }
                 Extension::ArbShadingLanguage420pack => self.file.lexer.continues_comments = true,
+                Extension::ExtSpirvIntrinsics => self.may_define_reserved = true,
                 _ => {}
             }
         }

@@ -149,7 +149,7 @@ impl Preprocessor<'_> {
             text @ ("defined" | "__LINE__" | "__FILE__" | "__VERSION__") => {
                 format!("`{text}` cannot be defined or undefined")
             }
-            text if text.starts_with("GL_") => {
+            text if text.starts_with("GL_") && !self.may_define_reserved => {
                 format!("`{text}` is reserved, like all macros that start with `GL_`")
             }
             _ => return true,

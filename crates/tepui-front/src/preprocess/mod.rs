@@ -22,7 +22,7 @@ mod text;
 mod version;
 
 pub use include::{IncludeRequest, Included, Includer, NoIncludes};
-pub use pragma::{is_unsupported_stage, stage_from_long_name};
+pub use pragma::stage_from_long_name;
 use tepui_ir::{Api, Profile, Stage, Version};
 use tepui_source::{Diagnostics, Names, SourceMap};
 pub use version::parse_version;
@@ -80,6 +80,8 @@ pub enum Directive {
     Extension(Option<Extension>, Behaviour),
     /// `#pragma STDGL invariant(all)`
     InvariantAll,
+    /// `#pragma use_vulkan_memory_model`
+    VulkanMemoryModel,
     /// `#pragma optimize(on)` or `(off)`
     Optimize(bool),
     /// `#pragma debug(on)` or `(off)`

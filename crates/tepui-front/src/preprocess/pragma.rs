@@ -24,14 +24,16 @@ pub fn stage_from_long_name(name: &str) -> Option<Stage> {
         "geometry" => Stage::Geometry,
         "fragment" => Stage::Fragment,
         "compute" => Stage::Compute,
+        "task" => Stage::Task,
+        "mesh" => Stage::Mesh,
+        "raygen" => Stage::RayGeneration,
+        "intersect" => Stage::Intersection,
+        "anyhit" => Stage::AnyHit,
+        "closest" => Stage::ClosestHit,
+        "miss" => Stage::Miss,
+        "callable" => Stage::Callable,
         _ => return None,
     })
-}
-
-/// Whether `name` is the long or the short name of a ray tracing or mesh stage.
-pub fn is_unsupported_stage(name: &str) -> bool {
-    let rays = "raygen intersect anyhit closest miss callable rgen rint rahit rchit rmiss rcall";
-    matches!(name, "task" | "mesh") || rays.split(' ').any(|stage| stage == name)
 }
 
 impl Preprocessor<'_> {
@@ -52,7 +54,8 @@ impl Preprocessor<'_> {
             {
                 self.pass_on(Directive::InvariantAll, span);
             }
-            name @ ("use_vulkan_memory_model" | "use_variable_pointers") => {
+            "use_vulkan_memory_model" => self.pass_on(Directive::VulkanMemoryModel, span),
+            name @ "use_variable_pointers" => {
                 self.error(span, format!("`#pragma {name}` is not supported"));
             }
             // These choose between encodings of the same program.
@@ -80,9 +83,7 @@ impl Preprocessor<'_> {
             return self.error(span, "expected `#pragma shader_stage(STAGE)`");
         };
         let text = self.word(name);
-        if is_unsupported_stage(text) {
-            return self.error(name.span, format!("the `{text}` stage is not supported"));
-        }
+
         let Some(stage) = stage_from_long_name(text) else {
             let stages = "`vertex`, `tesscontrol`, `tesseval`, `geometry`, `fragment` or `compute`";
             return self.report_expected(stages, name);

@@ -58,6 +58,8 @@ pub struct Preprocessor<'a> {
     pub stage_pragma: Option<Token>,
     /// `__FILE__` and `#line` deal in names, not only in numbers.
     pub has_file_names: bool,
+    /// Whether macros may start with `GL_`, as a header of SPIR-V intrinsics needs.
+    pub may_define_reserved: bool,
     /// A `#line` has given a name.
     pub has_renamed_file: bool,
     /// The directives that `-E` prints.
@@ -100,6 +102,7 @@ impl<'a> Preprocessor<'a> {
             included_names: FxHashSet::default(),
             once_only: FxHashSet::default(),
             stated_version: None,
+            may_define_reserved: false,
             stage_pragma: None,
             has_file_names: options.spirv,
             has_renamed_file: false,

@@ -163,10 +163,15 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
 /// A quote without its match on the line is a stray character.
 #[cold]
 fn string(bytes: &[u8], start: usize) -> (TokenKind, usize) {
-    match memchr::memchr3(b'"', b'\n', b'\r', &bytes[start + 1..]) {
-        Some(length) if bytes[start + 1 + length] == b'"' => {
-            (TokenKind::String, start + length + 2)
-        }
-        _ => (TokenKind::Stray, start + 1),
+    let mut end = start + 1;
+    loop {
+        end += match bytes[end..] {
+            [b'"', ..] => return (TokenKind::String, end + 1),
+            [] | [b'\n' | b'\r', ..] => return (TokenKind::Stray, start + 1),
+            // A path such as "C:\" ends its line, and there the backslash escapes nothing.
+            [b'\\', b'"'] | [b'\\', b'"', b'\n' | b'\r', ..] => 1,
+            [b'\\', b'"' | b'\\', ..] => 2,
+            _ => 1,
+        };
     }
 }

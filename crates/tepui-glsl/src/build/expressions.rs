@@ -139,6 +139,7 @@ impl FunctionBuilder<'_> {
                 format!("atomicCounter{suffix}ARB")
             }
             Some(Opaque::AtomicCounter) => format!("atomicCounter{suffix}"),
+            _ if atomic == AtomicOp::Load => "atomicLoad".to_owned(),
             _ => format!("atomic{suffix}"),
         };
         Expr::Call(Callee::Builtin(name.into()), self.expressions(operands))
@@ -146,6 +147,7 @@ impl FunctionBuilder<'_> {
 
     fn intrinsic_name(&self, intrinsic: Intrinsic) -> &'static str {
         match intrinsic {
+            Intrinsic::ScopedMemoryBarrier => Intrinsic::MemoryBarrier.name(),
             _ if self.module.version.number >= 460 => intrinsic.name(),
             Intrinsic::AnyInvocation => "anyInvocationARB",
             Intrinsic::AllInvocations => "allInvocationsARB",
@@ -159,6 +161,7 @@ fn image_function(image: ImageOp) -> String {
     match image {
         ImageOp::Load => "imageLoad".into(),
         ImageOp::Store => "imageStore".into(),
+        ImageOp::Atomic(AtomicOp::Load) => "imageAtomicLoad".into(),
         ImageOp::Atomic(atomic) => format!("imageAtomic{}", atomic_suffix(atomic)),
         ImageOp::SubpassLoad => "subpassLoad".into(),
         ImageOp::Size => "imageSize".into(),
@@ -178,6 +181,7 @@ fn atomic_suffix(atomic: AtomicOp) -> &'static str {
         AtomicOp::Exchange => "Exchange",
         AtomicOp::CompareExchange => "CompSwap",
         AtomicOp::Load => "",
+        AtomicOp::Store => "Store",
         AtomicOp::Increment => "Increment",
         AtomicOp::Decrement => "Decrement",
     }

@@ -23,7 +23,7 @@ pub fn with_parts(module: &Module, types: impl IntoIterator<Item = Type>) -> Vec
                 .members
                 .iter()
                 .for_each(|m| is_used[m.ty.index()] = true),
-            TypeData::Opaque(_) => {}
+            TypeData::Opaque(_) | TypeData::Special(_) => {}
         }
     }
     is_used

@@ -158,6 +158,11 @@ impl Printer<'_> {
                 if self.names.hides(name) {
                     self.hidden = Some(name.to_string());
                 }
+                if tepui_ir::Intrinsic::from_name(name)
+                    .is_some_and(tepui_ir::Intrinsic::is_statement)
+                {
+                    return self.text.token(name);
+                }
                 self.text.token(name);
             }
             Callee::Constructor(ty) => {

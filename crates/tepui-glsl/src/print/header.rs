@@ -1,10 +1,13 @@
 //! The directives, and the layouts that describe the whole stage.
 
-use tepui_ir::{ConstData, Global, LayoutId, Profile, Stage};
+use tepui_ir::{ConstData, Global, LayoutId, ModeFlags, Profile, Stage};
 
 use super::Printer;
 use super::qualifiers::Layout;
 
+/// The modes that are attributes of `main`.
+const OF_MAIN: ModeFlags =
+    ModeFlags::SUBGROUP_UNIFORM_CONTROL_FLOW.union(ModeFlags::MAXIMALLY_RECONVERGES);
 impl Printer<'_> {
     pub(super) fn header(&mut self) {
         let module = self.module;
@@ -34,11 +37,23 @@ impl Printer<'_> {
         if module.modes.all_invariant {
             self.text.directive("#pragma STDGL invariant(all)");
         }
+        if module.modes.flags.contains(ModeFlags::VULKAN_MEMORY_MODEL) {
+            self.text.directive("#pragma use_vulkan_memory_model");
+        }
         self.default_precisions();
         self.text.paragraph();
 
         self.stage_layout(self.input_layout(), "in");
         self.stage_layout(self.output_layout(), "out");
+        if module.modes.flags.contains(ModeFlags::PRIMITIVE_CULLING) {
+            self.text.token("layout(primitive_culling)");
+            self.text.end_statement();
+        }
+        // A prototype can carry them.
+        for attribute in (module.modes.flags & OF_MAIN).names() {
+            self.text.token(&format!("void main() [[{attribute}]]"));
+            self.text.end_statement();
+        }
         for &(buffer, stride) in &module.modes.xfb_strides {
             let mut layout = Layout::default();
             layout.value("xfb_buffer", Some(buffer));
@@ -96,6 +111,15 @@ impl Printer<'_> {
         layout.word(modes.winding.map(|winding| winding.name()));
         layout.word(modes.point_mode.then_some("point_mode"));
         layout.word(modes.early_fragment_tests.then_some("early_fragment_tests"));
+        let elsewhere = OF_MAIN | ModeFlags::PRIMITIVE_CULLING | ModeFlags::VULKAN_MEMORY_MODEL;
+        for name in (modes.flags - elsewhere).names() {
+            let suffix = if name.starts_with("derivative_group") {
+                "KHR"
+            } else {
+                ""
+            };
+            layout.word(Some(&(name + suffix)));
+        }
         layout
     }
 
@@ -103,12 +127,13 @@ impl Printer<'_> {
         let modes = &self.module.modes;
         let mut layout = Layout::default();
         layout.word(modes.output_primitive.map(|primitive| primitive.name()));
-        let count = if self.module.stage == Stage::Geometry {
+        let count = if matches!(self.module.stage, Stage::Geometry | Stage::Mesh) {
             "max_vertices"
         } else {
             "vertices"
         };
         layout.value(count, modes.output_vertices);
+        layout.value("max_primitives", modes.output_primitives);
         for equation in &modes.blend_support {
             layout.word(Some(&format!("blend_support_{equation}")));
         }

@@ -65,9 +65,9 @@ impl Printer<'_> {
             AddressSpace::Uniform | AddressSpace::UniformBlock | AddressSpace::PushConstant => {
                 "uniform"
             }
-            AddressSpace::StorageBlock => "buffer",
+            AddressSpace::StorageBlock | AddressSpace::ShaderRecord => "buffer",
             AddressSpace::Workgroup => "shared",
-            AddressSpace::Function | AddressSpace::Private => "",
+            space => space.payload_keyword().unwrap_or_default(),
         }
     }
 
@@ -79,6 +79,7 @@ impl Printer<'_> {
             (Api::Vulkan, _) => BlockPacking::Std430,
         };
         layout.word((global.space == AddressSpace::PushConstant).then_some("push_constant"));
+        layout.word((global.space == AddressSpace::ShaderRecord).then_some("shaderRecordEXT"));
         layout.word(
             global
                 .qualifiers
@@ -163,7 +164,8 @@ impl Printer<'_> {
         let module = self.module;
         let global = module.global(id);
         let ty = module.types.innermost(global.ty);
-        let own_flags = global.qualifiers.flags & (MEMORY | Qualifier::PATCH);
+        let own_flags = global.qualifiers.flags
+            & (MEMORY | Qualifier::PATCH | Qualifier::PER_PRIMITIVE | Qualifier::PER_VERTEX);
         self.text.paragraph();
         self.text
             .token(&self.qualifiers(&self.layout_of(global), own_flags, self.storage(global)));

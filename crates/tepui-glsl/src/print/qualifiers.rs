@@ -13,6 +13,14 @@ const BEFORE_STORAGE: &[(Qualifier, &str)] = &[
     (Qualifier::CENTROID, "centroid"),
     (Qualifier::SAMPLE, "sample"),
     (Qualifier::PATCH, "patch"),
+    (Qualifier::PER_PRIMITIVE, "perprimitiveEXT"),
+    (Qualifier::PER_VERTEX, "pervertexEXT"),
+    (Qualifier::DEVICECOHERENT, "devicecoherent"),
+    (Qualifier::QUEUEFAMILYCOHERENT, "queuefamilycoherent"),
+    (Qualifier::WORKGROUPCOHERENT, "workgroupcoherent"),
+    (Qualifier::SUBGROUPCOHERENT, "subgroupcoherent"),
+    (Qualifier::SHADERCALLCOHERENT, "shadercallcoherent"),
+    (Qualifier::NONPRIVATE, "nonprivate"),
     (Qualifier::COHERENT, "coherent"),
     (Qualifier::VOLATILE, "volatile"),
     (Qualifier::RESTRICT, "restrict"),
@@ -20,7 +28,8 @@ const BEFORE_STORAGE: &[(Qualifier, &str)] = &[
     (Qualifier::WRITEONLY, "writeonly"),
 ];
 
-pub const MEMORY: Qualifier = Qualifier::COHERENT
+pub const MEMORY: Qualifier = Qualifier::ANY_COHERENT
+    .union(Qualifier::NONPRIVATE)
     .union(Qualifier::VOLATILE)
     .union(Qualifier::RESTRICT)
     .union(Qualifier::READONLY)

@@ -56,5 +56,63 @@ named_enum! {
         FixedAttribute = "fixed_attribute",
         /// `gl_ModelViewMatrix`, `gl_DepthRange` and the like: the name tells which.
         UniformState = "uniform_state",
+
+        // The rest are those of Vulkan's extensions.
+        NumSubgroups = "gl_NumSubgroups",
+        SubgroupId = "gl_SubgroupID",
+        SubgroupSize = "gl_SubgroupSize",
+        SubgroupInvocationId = "gl_SubgroupInvocationID",
+        /// A mask is a `uvec4`, or as `GL_ARB_shader_ballot` spells it a `uint64_t`.
+        SubgroupEqMask = "gl_SubgroupEqMask",
+        SubgroupGeMask = "gl_SubgroupGeMask",
+        SubgroupGtMask = "gl_SubgroupGtMask",
+        SubgroupLeMask = "gl_SubgroupLeMask",
+        SubgroupLtMask = "gl_SubgroupLtMask",
+        DeviceIndex = "gl_DeviceIndex",
+        ViewIndex = "gl_ViewIndex",
+        FragStencilRef = "gl_FragStencilRefARB",
+        FragSize = "gl_FragSizeEXT",
+        FragInvocationCount = "gl_FragInvocationCountEXT",
+        ShadingRate = "gl_ShadingRateEXT",
+        PrimitiveShadingRate = "gl_PrimitiveShadingRateEXT",
+        BaryCoord = "gl_BaryCoordEXT",
+        BaryCoordNoPersp = "gl_BaryCoordNoPerspEXT",
+        CullPrimitive = "gl_CullPrimitiveEXT",
+        PrimitivePointIndices = "gl_PrimitivePointIndicesEXT",
+        PrimitiveLineIndices = "gl_PrimitiveLineIndicesEXT",
+        PrimitiveTriangleIndices = "gl_PrimitiveTriangleIndicesEXT",
+        LaunchId = "gl_LaunchIDEXT",
+        LaunchSize = "gl_LaunchSizeEXT",
+        InstanceCustomIndex = "gl_InstanceCustomIndexEXT",
+        GeometryIndex = "gl_GeometryIndexEXT",
+        WorldRayOrigin = "gl_WorldRayOriginEXT",
+        WorldRayDirection = "gl_WorldRayDirectionEXT",
+        ObjectRayOrigin = "gl_ObjectRayOriginEXT",
+        ObjectRayDirection = "gl_ObjectRayDirectionEXT",
+        RayTmin = "gl_RayTminEXT",
+        /// Also `gl_HitTEXT`.
+        RayTmax = "gl_RayTmaxEXT",
+        IncomingRayFlags = "gl_IncomingRayFlagsEXT",
+        HitKind = "gl_HitKindEXT",
+        ObjectToWorld = "gl_ObjectToWorldEXT",
+        WorldToObject = "gl_WorldToObjectEXT",
+        CullMask = "gl_CullMaskEXT",
+        HitTriangleVertexPositions = "gl_HitTriangleVertexPositionsEXT",
+    }
+}
+
+impl Builtin {
+    /// Whether it is one of Vulkan's extensions.
+    pub const fn is_extended(self) -> bool {
+        self as u8 >= Builtin::NumSubgroups as u8
+    }
+
+    /// Whether it lists the vertices of each primitive of a mesh.
+    pub const fn is_primitive_indices(self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            PrimitivePointIndices | PrimitiveLineIndices | PrimitiveTriangleIndices
+        )
     }
 }

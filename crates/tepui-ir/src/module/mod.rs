@@ -1,15 +1,18 @@
 //! A module and its declarations.
 
 mod builtin;
+mod extended;
 mod function;
 mod modes;
 mod qualifiers;
+mod raw;
 mod type_name;
 
 pub use builtin::Builtin;
 pub use function::{Direction, Function, FunctionId, Param, Subroutine};
-pub use modes::{DepthLayout, Modes, Primitive, Spacing, Winding};
+pub use modes::{DepthLayout, ModeFlags, Modes, Primitive, Spacing, Winding};
 pub use qualifiers::{BlockPacking, ImageFormat, LayoutId, Precision, Qualifier, Qualifiers};
+pub use raw::{RawInstruction, RawItem, RawOperand, RawPassing, RawSpirv};
 
 use tepui_source::{Name, Names, Span};
 
@@ -99,6 +102,7 @@ pub struct Module {
     /// The extensions that the source enabled, in its order.
     pub extensions: Vec<Name>,
     pub modes: Modes,
+    pub raw: RawSpirv,
     pub names: Names,
     pub types: Types,
     pub constants: Constants,
@@ -124,6 +128,7 @@ impl Module {
             api,
             extensions: Vec::new(),
             modes: Modes::default(),
+            raw: RawSpirv::default(),
             names,
             types: Types::default(),
             constants: Constants::default(),
@@ -204,6 +209,12 @@ impl Module {
 
     /// Whether an input or output has an outer dimension that counts vertices.
     pub fn is_per_vertex(&self, global: &Global) -> bool {
+        match (self.stage, global.space) {
+            // Some of these count primitives.
+            (Stage::Mesh, AddressSpace::Output) => return true,
+            (Stage::Fragment, _) => return global.qualifiers.flags.contains(Qualifier::PER_VERTEX),
+            _ => {}
+        }
         let is_arrayed_interface = matches!(
             (self.stage, global.space),
             (

@@ -41,6 +41,38 @@ named_enum! {
     }
 }
 
+bitflags::bitflags! {
+    /// The modes of extensions that have no value. Each is spelt as its name in lower case.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct ModeFlags: u16 {
+        const POST_DEPTH_COVERAGE = 1;
+        const PIXEL_INTERLOCK_ORDERED = 1 << 1;
+        const PIXEL_INTERLOCK_UNORDERED = 1 << 2;
+        const SAMPLE_INTERLOCK_ORDERED = 1 << 3;
+        const SAMPLE_INTERLOCK_UNORDERED = 1 << 4;
+        const QUAD_DERIVATIVES = 1 << 5;
+        const FULL_QUADS = 1 << 6;
+        const DERIVATIVE_GROUP_QUADS = 1 << 7;
+        const DERIVATIVE_GROUP_LINEAR = 1 << 8;
+        const PRIMITIVE_CULLING = 1 << 9;
+        const SUBGROUP_UNIFORM_CONTROL_FLOW = 1 << 10;
+        const MAXIMALLY_RECONVERGES = 1 << 11;
+        const VULKAN_MEMORY_MODEL = 1 << 12;
+    }
+}
+
+impl ModeFlags {
+    pub const INTERLOCKS: ModeFlags = (ModeFlags::PIXEL_INTERLOCK_ORDERED
+        .union(ModeFlags::PIXEL_INTERLOCK_UNORDERED))
+    .union(ModeFlags::SAMPLE_INTERLOCK_ORDERED.union(ModeFlags::SAMPLE_INTERLOCK_UNORDERED));
+    pub const DERIVATIVE_GROUPS: ModeFlags =
+        ModeFlags::DERIVATIVE_GROUP_QUADS.union(ModeFlags::DERIVATIVE_GROUP_LINEAR);
+
+    pub fn names(self) -> impl Iterator<Item = String> {
+        self.iter_names().map(|(name, _)| name.to_lowercase())
+    }
+}
+
 /// Each as the source declares it. A target applies the defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Modes {
@@ -51,6 +83,9 @@ pub struct Modes {
     pub output_primitive: Option<Primitive>,
     /// `max_vertices` of a geometry shader, `vertices` of a tessellation control shader.
     pub output_vertices: Option<u32>,
+    /// `max_primitives` of a mesh shader.
+    pub output_primitives: Option<u32>,
+    pub flags: ModeFlags,
     pub invocations: Option<u32>,
     pub spacing: Option<Spacing>,
     pub winding: Option<Winding>,

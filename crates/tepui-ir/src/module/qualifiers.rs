@@ -55,6 +55,45 @@ bitflags::bitflags! {
         const REDECLARED_IN_BLOCK = 1 << 15;
         /// Declared with `[]` and sized by its highest constant index, so linking may grow it.
         const IMPLICIT_LENGTH = 1 << 16;
+        /// A `shared` variable that is initialised with `{}`.
+        const ZEROED = 1 << 19;
+        const NONUNIFORM = 1 << 20;
+        const PER_PRIMITIVE = 1 << 21;
+        const PER_VERTEX = 1 << 22;
+        const DEVICECOHERENT = 1 << 23;
+        const QUEUEFAMILYCOHERENT = 1 << 24;
+        const WORKGROUPCOHERENT = 1 << 25;
+        const SUBGROUPCOHERENT = 1 << 26;
+        const SHADERCALLCOHERENT = 1 << 27;
+        const NONPRIVATE = 1 << 28;
+        const SPIRV_BY_REFERENCE = 1 << 29;
+        const SPIRV_LITERAL = 1 << 30;
+    }
+}
+
+impl Qualifier {
+    /// `coherent`, and its forms that name a scope.
+    pub const ANY_COHERENT: Qualifier = (Qualifier::COHERENT.union(Qualifier::DEVICECOHERENT))
+        .union(Qualifier::QUEUEFAMILYCOHERENT.union(Qualifier::WORKGROUPCOHERENT))
+        .union(Qualifier::SUBGROUPCOHERENT.union(Qualifier::SHADERCALLCOHERENT));
+
+    /// How GLSL spells a single qualifier.
+    pub fn keyword(self) -> String {
+        match self {
+            Qualifier::NONUNIFORM => "nonuniformEXT".to_owned(),
+            Qualifier::PER_PRIMITIVE => "perprimitiveEXT".to_owned(),
+            Qualifier::PER_VERTEX => "pervertexEXT".to_owned(),
+            _ => self
+                .iter_names()
+                .next()
+                .map_or("", |(name, _)| name)
+                .to_ascii_lowercase(),
+        }
+    }
+
+    /// Whether any of these is one that only Vulkan's extensions have.
+    pub const fn is_extended(self) -> bool {
+        self.bits() >= Qualifier::ZEROED.bits()
     }
 }
 
@@ -139,6 +178,8 @@ named_enum! {
         R32ui = "r32ui",
         R16ui = "r16ui",
         R8ui = "r8ui",
+        R64i = "r64i",
+        R64ui = "r64ui",
     }
 }
 
@@ -146,6 +187,8 @@ impl ImageFormat {
     /// The scalar type of the images that may have this format.
     pub fn texel(self) -> Scalar {
         match self.name() {
+            "r64i" => Scalar::I64,
+            "r64ui" => Scalar::U64,
             name if name.ends_with("ui") => Scalar::U32,
             name if name.ends_with('i') => Scalar::I32,
             _ => Scalar::F32,
@@ -161,6 +204,8 @@ pub struct Qualifiers {
     /// Every uniform, storage and push constant block has one.
     pub packing: Option<BlockPacking>,
     pub format: Option<ImageFormat>,
+    /// An index into [`crate::RawSpirv::decorations`].
+    pub decorations: Option<u16>,
     present: u16,
     written: u16,
     values: [u32; LayoutId::ALL.len()],

@@ -1,6 +1,6 @@
 //! Types as GLSL spells them.
 
-use crate::{ArrayLength, Dimension, Image, Module, Opaque, Scalar, Type, TypeData};
+use crate::{ArrayLength, Dimension, Image, Module, Opaque, Scalar, Special, Type, TypeData};
 
 impl Module {
     /// The name of a type, with its dimensions: `vec3`, `isampler2DArray`, `Light[4][]`.
@@ -19,10 +19,33 @@ impl Module {
             }
             (Some(TypeData::Struct(definition)), _) => self.names.text(definition.name).to_owned(),
             (Some(TypeData::Opaque(opaque)), _) => self.opaque_name(*opaque),
+            (Some(TypeData::Special(special)), _) => self.special_name(*special),
             (_, Some(scalar)) => numeric_name(scalar, ty.columns(), ty.width()),
             _ => "void".to_owned(),
         };
         element + &dimensions
+    }
+
+    fn special_name(&self, special: Special) -> String {
+        match special {
+            Special::Reference(id) => self
+                .names
+                .text(self.types.references()[id.index()].name)
+                .to_owned(),
+            Special::Matrix(matrix) => {
+                let number = |part| {
+                    self.constants
+                        .as_integer(part)
+                        .map_or("?".into(), |n| n.to_string())
+                };
+                format!(
+                    "coopmat<{}, {}>",
+                    spelling(matrix.component).0,
+                    matrix.shape.map(number).join(", ")
+                )
+            }
+            Special::Raw(_) => "spirv_type".to_owned(),
+        }
     }
 
     fn opaque_name(&self, opaque: Opaque) -> String {
@@ -33,6 +56,8 @@ impl Module {
             Opaque::Sampler { shadow: false } => "sampler".to_owned(),
             Opaque::Sampler { shadow: true } => "samplerShadow".to_owned(),
             Opaque::AtomicCounter => "atomic_uint".to_owned(),
+            Opaque::AccelerationStructure => "accelerationStructureEXT".to_owned(),
+            Opaque::RayQuery => "rayQueryEXT".to_owned(),
             Opaque::Subroutine(function) => {
                 self.names.text(self.function(function).name).to_owned()
             }

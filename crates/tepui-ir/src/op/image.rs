@@ -3,7 +3,9 @@
 use crate::id::named_enum;
 
 named_enum! {
-    /// Each takes one operand of data, unless it says otherwise.
+    /// Each takes one operand of data, unless it says otherwise. Constants may follow, as in
+    /// `GL_KHR_memory_scope_semantics`: the scope, the storage classes and the semantics, and for
+    /// `CompareExchange` the last two again.
     AtomicOp {
         Add = "add",
         /// Only on an atomic counter.
@@ -16,8 +18,10 @@ named_enum! {
         Exchange = "exchange",
         /// `expected, replacement`
         CompareExchange = "compare_exchange",
-        /// No data. Only on an atomic counter.
+        /// No data.
         Load = "load",
+        /// It gives nothing.
+        Store = "store",
         /// No data. Only on an atomic counter.
         Increment = "increment",
         /// No data. Only on an atomic counter; alone of all, it gives the value after.
@@ -25,11 +29,30 @@ named_enum! {
     }
 }
 
+impl AtomicOp {
+    pub const fn data_count(self) -> usize {
+        match self {
+            AtomicOp::Load | AtomicOp::Increment | AtomicOp::Decrement => 0,
+            AtomicOp::CompareExchange => 2,
+            _ => 1,
+        }
+    }
+
+    /// How many constants follow the data, if any do.
+    pub const fn scope_count(self) -> usize {
+        if matches!(self, AtomicOp::CompareExchange) {
+            5
+        } else {
+            3
+        }
+    }
+}
+
 /// After the handle, an access takes the integer coordinate as GLSL's function does, and then,
 /// if the image is multisampled, the sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageOp {
-    /// `coordinate, [sample]`
+    /// `coordinate, [sample]`. It is sparse if it gives a [`crate::Types::sparse_result`].
     Load,
     /// `coordinate, [sample], texel`
     Store,

@@ -10,7 +10,7 @@ mod texture;
 pub use alu::{Alu, AluTraits};
 pub use effects::Effects;
 pub use image::{AtomicOp, ImageOp};
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Intrinsic, Scan};
 pub use lanes::{ComponentMask, Lane, Lanes};
 pub use texture::{TextureKind, TextureOp, TextureOperands};
 

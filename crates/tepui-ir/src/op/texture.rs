@@ -37,9 +37,12 @@ bitflags::bitflags! {
         const SAMPLE = 1 << 9;
         /// The constant that picks the channel to gather. Without it, that is 0.
         const COMPONENT = 1 << 10;
+        /// The lowest level that may be used.
+        const MIN_LOD = 1 << 11;
     }
 }
 
+/// A lookup is sparse if it gives a [`crate::Types::sparse_result`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureOp {
     pub kind: TextureKind,

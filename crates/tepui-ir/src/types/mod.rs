@@ -3,10 +3,12 @@
 
 mod opaque;
 mod scalar;
+mod special;
 mod table;
 
 pub use opaque::{Dimension, Image, Opaque};
 pub use scalar::{Scalar, ScalarKind};
+pub use special::{CooperativeMatrix, Reference, ReferenceId, Special};
 pub use table::{ArrayLength, Contents, Member, Struct, TypeData, Types};
 
 use crate::id::named_enum;
@@ -28,6 +30,16 @@ named_enum! {
         StorageBlock = "storage_block",
         /// `shared`.
         Workgroup = "workgroup",
+        /// What a buffer reference points to. No variable lives here.
+        Physical = "physical",
+        /// `taskPayloadSharedEXT`.
+        TaskPayload = "task_payload",
+        RayPayload = "ray_payload",
+        IncomingRayPayload = "incoming_ray_payload",
+        HitAttribute = "hit_attribute",
+        CallableData = "callable_data",
+        IncomingCallableData = "incoming_callable_data",
+        ShaderRecord = "shader_record",
     }
 }
 
@@ -35,7 +47,33 @@ impl AddressSpace {
     /// Whether nothing can change this memory while the shader runs.
     pub const fn is_read_only(self) -> bool {
         use AddressSpace::*;
-        matches!(self, Input | Uniform | UniformBlock | PushConstant)
+        matches!(
+            self,
+            Input | Uniform | UniformBlock | PushConstant | ShaderRecord
+        )
+    }
+
+    /// Whether this is memory of a buffer that shaders may write.
+    pub const fn is_storage(self) -> bool {
+        matches!(self, AddressSpace::StorageBlock | AddressSpace::Physical)
+    }
+
+    /// Whether only an extension has it.
+    pub const fn is_extended(self) -> bool {
+        self as u8 > AddressSpace::Workgroup as u8
+    }
+
+    /// The qualifier that declares what one ray tracing or mesh stage hands to another.
+    pub const fn payload_keyword(self) -> Option<&'static str> {
+        Some(match self {
+            AddressSpace::TaskPayload => "taskPayloadSharedEXT",
+            AddressSpace::RayPayload => "rayPayloadEXT",
+            AddressSpace::IncomingRayPayload => "rayPayloadInEXT",
+            AddressSpace::HitAttribute => "hitAttributeEXT",
+            AddressSpace::CallableData => "callableDataEXT",
+            AddressSpace::IncomingCallableData => "callableDataInEXT",
+            _ => return None,
+        })
     }
 }
 

@@ -51,6 +51,9 @@ pub enum Opaque {
         shadow: bool,
     },
     AtomicCounter,
+    AccelerationStructure,
+    /// Alone of all, it lives in private memory, and changes.
+    RayQuery,
     /// A subroutine type: the bodiless function that gives its name and signature.
     Subroutine(FunctionId),
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tepui_source::{Name, Span};
 
-use super::{FIRST_IN_TABLE, Opaque, Scalar, Type};
+use super::{FIRST_IN_TABLE, Opaque, Reference, ReferenceId, Scalar, Special, Type};
 use crate::layout::Layout;
 use crate::{Builtin, Const, Qualifier, Qualifiers};
 
@@ -15,7 +15,7 @@ pub enum ArrayLength {
         length: Const,
         default: u32,
     },
-    /// The last member of a storage block.
+    /// The last member of a storage block, or an array of resources that the application sizes.
     Runtime,
     /// `[]`, while the front end has yet to settle it. See [`Qualifier::IMPLICIT_LENGTH`].
     Implicit,
@@ -64,6 +64,7 @@ pub enum TypeData {
     Array(Type, ArrayLength),
     Struct(Struct),
     Opaque(Opaque),
+    Special(Special),
 }
 
 /// What a type holds, at any depth. It is kept with the type, since a walk can take
@@ -81,6 +82,7 @@ pub struct Contents {
     pub has_array: bool,
     pub has_struct: bool,
     pub has_matrix: bool,
+    pub has_special: bool,
     scalars: u16,
 }
 
@@ -100,6 +102,7 @@ impl Contents {
         self.has_array |= part.has_array;
         self.has_struct |= part.has_struct;
         self.has_matrix |= part.has_matrix;
+        self.has_special |= part.has_special;
         self.scalars |= part.scalars;
     }
 }
@@ -109,6 +112,9 @@ pub struct Types {
     entries: Vec<(TypeData, Contents)>,
     arrays: FxHashMap<(Type, ArrayLength), Type>,
     opaques: Vec<(Opaque, Type)>,
+    specials: FxHashMap<Special, Type>,
+    references: Vec<Reference>,
+    sparse_results: Vec<(Type, Type)>,
 }
 
 impl Types {
@@ -136,6 +142,82 @@ impl Types {
         };
         let ty = self.add(TypeData::Opaque(opaque), contents);
         self.opaques.push((opaque, ty));
+        ty
+    }
+
+    pub fn special(&mut self, special: Special) -> Type {
+        if let Some(&known) = self.specials.get(&special) {
+            return known;
+        }
+        let held = match special {
+            Special::Matrix(matrix) => Type::scalar(matrix.component),
+            _ => Type::VOID,
+        };
+        let contents = Contents {
+            has_special: true,
+            ..self.contents(held)
+        };
+        let ty = self.add(TypeData::Special(special), contents);
+        self.specials.insert(special, ty);
+        ty
+    }
+
+    /// Each declaration is a type of its own.
+    pub fn add_reference(&mut self, reference: Reference) -> Type {
+        self.references.push(reference);
+        self.special(Special::Reference(ReferenceId::new(
+            self.references.len() - 1,
+        )))
+    }
+
+    /// By [`ReferenceId::index`].
+    pub fn references(&self) -> &[Reference] {
+        &self.references
+    }
+
+    pub fn as_reference(&self, ty: Type) -> Option<&Reference> {
+        match self.as_special(ty)? {
+            Special::Reference(id) => self.references.get(id.index()),
+            _ => None,
+        }
+    }
+
+    /// A reference, to give it the block that was only declared.
+    pub fn reference_mut(&mut self, ty: Type) -> Option<&mut Reference> {
+        match self.as_special(ty)? {
+            Special::Reference(id) => self.references.get_mut(id.index()),
+            _ => None,
+        }
+    }
+
+    pub fn as_special(&self, ty: Type) -> Option<Special> {
+        match self.data(ty)? {
+            TypeData::Special(special) => Some(*special),
+            _ => None,
+        }
+    }
+
+    /// What a sparse lookup gives: a struct of the residency code and the texel.
+    pub fn sparse_result(&mut self, texel: Type) -> Type {
+        if let Some(&(_, known)) = self.sparse_results.iter().find(|entry| entry.0 == texel) {
+            return known;
+        }
+        let (name, span) = (Name::NONE, Span::NONE);
+        let member = |ty| Member {
+            name,
+            span,
+            ty,
+            qualifiers: Qualifiers::default(),
+            builtin: None,
+        };
+        let members = vec![member(Type::I32), member(texel)];
+        let ty = self.add_struct(Struct {
+            name,
+            span,
+            members,
+            is_block: false,
+        });
+        self.sparse_results.push((texel, ty));
         ty
     }
 
@@ -241,6 +323,7 @@ impl Types {
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match self.data(ty) {
             Some(TypeData::Array(element, _)) => *element,
+            Some(TypeData::Special(Special::Matrix(matrix))) => Type::scalar(matrix.component),
             Some(TypeData::Struct(definition)) => {
                 let member = definition.members.get(index as usize);
                 member.map_or(Type::ERROR, |member| member.ty)

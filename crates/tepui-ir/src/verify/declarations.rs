@@ -47,7 +47,9 @@ fn check_global(module: &Module, global: &Global) -> Check {
         "a global cannot be in function memory",
     )?;
     require(
-        global.space == Uniform || is_value_type(module, global.ty),
+        global.space == Uniform
+            || is_value_type(module, global.ty)
+            || (global.space == Private && is_ray_query(module, global.ty)),
         "an opaque handle must be a uniform",
     )?;
     if matches!(global.space, UniformBlock | StorageBlock | PushConstant) {
@@ -70,6 +72,10 @@ fn check_global(module: &Module, global: &Global) -> Check {
     Ok(())
 }
 
+fn is_ray_query(module: &Module, ty: Type) -> bool {
+    module.types.as_opaque(module.types.innermost(ty)) == Some(crate::Opaque::RayQuery)
+}
+
 fn check_signature(module: &Module, function: &Function) -> Check {
     require(
         function.result == Type::VOID || is_value_type(module, function.result),
@@ -82,6 +88,10 @@ fn check_signature(module: &Module, function: &Function) -> Check {
 fn check_param(module: &Module, param: &Param) -> Check {
     let pointee = param.ty.pointee();
     match param.direction {
+        Direction::In if is_ray_query(module, pointee) => require(
+            param.ty.space() == Some(AddressSpace::Private),
+            "a ray query must pass as a pointer to private memory",
+        ),
         Direction::In if module.types.contents(pointee).has_opaque => require(
             param.ty.space() == Some(AddressSpace::Uniform),
             "an opaque handle must pass as a pointer to its uniform",

@@ -186,6 +186,7 @@ pub(super) fn check_constant(
             let inst = Typed::new(module, body, op, ty, &operands);
             let outcome = match op {
                 Op::Construct => parts(&inst),
+                Op::Intrinsic(crate::Intrinsic::MatrixLength) => check(&inst),
                 _ => require(op.is_pure(), WRONG_OPERAND).and_then(|()| check(&inst)),
             };
             outcome.map_err(|_| "the parts of a constant operand do not fit its type")?;

@@ -1,7 +1,7 @@
 //! The signature of each [`Intrinsic`].
 
-use super::instruction::{Typed, WRONG_RESULT};
-use super::{Check, require};
+use super::instruction::{Typed, WRONG_OPERAND, WRONG_RESULT};
+use super::{Check, is_value_type, require};
 use crate::layout::Layout;
 use crate::{AddressSpace, Intrinsic, Scalar, Type};
 
@@ -40,5 +40,32 @@ pub(super) fn check(intrinsic: Intrinsic, inst: &Typed) -> Check {
         | MemoryBarrierImage
         | MemoryBarrierShared
         | GroupMemoryBarrier => signature(&[], Type::VOID),
+        NonUniform => inst.takes(&[result]),
+        Dereference => {
+            let [reference] = inst.operand_types()?;
+            let reference = inst.module.types.as_reference(reference);
+            inst.gives(
+                reference
+                    .and_then(|reference| reference.pointer_type())
+                    .ok_or(WRONG_OPERAND)?,
+            )
+        }
+        CastAddress => {
+            let is_address = |ty: Type| {
+                [Type::scalar(Scalar::U64), Type::vector(Scalar::U32, 2)].contains(&ty)
+                    || inst.module.types.as_reference(ty).is_some()
+            };
+            let [from] = inst.operand_types()?;
+            require(is_address(from) && is_address(result), WRONG_OPERAND)
+        }
+        _ if intrinsic.is_statement() => signature(&[], Type::VOID),
+        _ if intrinsic.as_reduction().is_some() => {
+            require(inst.types.first() == Some(&result), WRONG_RESULT)
+        }
+        // The overloads of the others are the front end's to know.
+        _ => require(
+            result == Type::VOID || is_value_type(inst.module, result),
+            WRONG_RESULT,
+        ),
     }
 }

@@ -109,7 +109,12 @@ fn atomic(op: AtomicOp, pointer: Type, inst: &Typed) -> Check {
     let held = pointer.pointee();
     let is_shared = matches!(
         pointer.space(),
-        Some(AddressSpace::StorageBlock | AddressSpace::Workgroup)
+        Some(
+            AddressSpace::StorageBlock
+                | AddressSpace::Physical
+                | AddressSpace::Workgroup
+                | AddressSpace::TaskPayload
+        )
     );
     require(
         is_shared && held.is_scalar() && !held.is_bool(),
@@ -122,19 +127,25 @@ fn atomic(op: AtomicOp, pointer: Type, inst: &Typed) -> Check {
 pub(super) fn require_general_atomic(op: AtomicOp) -> Check {
     use AtomicOp::*;
     require(
-        !matches!(op, Subtract | Load | Increment | Decrement),
+        !matches!(op, Subtract | Increment | Decrement),
         "only a counter has this atomic",
     )
 }
 
 /// Checks the data and result of an atomic on a `held`.
 pub(super) fn atomic_data(op: AtomicOp, held: Type, data: &[Type], inst: &Typed) -> Check {
-    let count = match op {
-        AtomicOp::Load | AtomicOp::Increment | AtomicOp::Decrement => 0,
-        AtomicOp::CompareExchange => 2,
-        _ => 1,
-    };
-    require(data.len() == count, WRONG_COUNT)?;
-    require(data.iter().all(|&ty| ty == held), WRONG_OPERAND)?;
-    inst.gives(held)
+    let (data, scope) = data.split_at_checked(op.data_count()).ok_or(WRONG_COUNT)?;
+    require(
+        scope.is_empty() || scope.len() == op.scope_count(),
+        WRONG_COUNT,
+    )?;
+    require(
+        data.iter().all(|&ty| ty == held) && scope.iter().all(|&ty| ty == Type::I32),
+        WRONG_OPERAND,
+    )?;
+    inst.gives(if op == AtomicOp::Store {
+        Type::VOID
+    } else {
+        held
+    })
 }

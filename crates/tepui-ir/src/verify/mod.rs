@@ -76,7 +76,7 @@ fn require(holds: bool, rule: &'static str) -> Check {
 
 /// Whether a value, as opposed to a pointer, can have this type.
 fn is_value_type(module: &Module, ty: Type) -> bool {
-    ty.is_numeric() || module.types.is_aggregate(ty) && !module.types.contents(ty).has_opaque
+    ty.is_numeric() || module.types.data(ty).is_some() && !module.types.contents(ty).has_opaque
 }
 
 /// Whether a variable can hold this type.

@@ -1,6 +1,6 @@
 //! Checks the ops on textures and storage images.
 
-use super::instruction::{Typed, WRONG_COUNT, WRONG_OPERAND};
+use super::instruction::{Typed, WRONG_COUNT, WRONG_OPERAND, WRONG_RESULT};
 use super::memory::{atomic_data, require_general_atomic};
 use super::{Check, require};
 use crate::{
@@ -31,15 +31,27 @@ pub(super) fn check_texture(op: TextureOp, inst: &Typed) -> Check {
             WRONG_OPERAND,
         )?;
     }
-    inst.gives(match op.kind {
-        Sample if op.operands.contains(Has::REFERENCE) && inst.result.is_scalar() => {
+    let result = texel_of(inst);
+    let expected = match op.kind {
+        Sample if op.operands.contains(Has::REFERENCE) && result.is_scalar() => {
             Type::scalar(image.texel)
         }
         Sample | Fetch | Gather => Type::vector(image.texel, 4),
         Size => size_type(image),
         Levels | Samples => Type::I32,
         QueryLod => Type::VEC2,
-    })
+    };
+    require(result == expected, WRONG_RESULT)
+}
+
+/// The result, without the residency code of a sparse lookup.
+fn texel_of(inst: &Typed) -> Type {
+    match inst.module.types.as_struct(inst.result) {
+        Some(pair) if pair.members.len() == 2 && pair.members[0].ty == Type::I32 => {
+            pair.members[1].ty
+        }
+        _ => inst.result,
+    }
 }
 
 fn has_fitting_operands(op: TextureOp, image: Image) -> bool {
@@ -47,7 +59,10 @@ fn has_fitting_operands(op: TextureOp, image: Image) -> bool {
     let gradients = Has::GRADIENT_X | Has::GRADIENT_Y;
     let levels = Has::BIAS | Has::LOD | gradients;
     let (required, optional) = match op.kind {
-        Sample => (Has::COORDINATE, Has::REFERENCE | levels | Has::OFFSET),
+        Sample => (
+            Has::COORDINATE,
+            Has::REFERENCE | levels | Has::OFFSET | Has::MIN_LOD,
+        ),
         Fetch if image.multisampled => (Has::COORDINATE | Has::SAMPLE, Has::empty()),
         Fetch => (Has::COORDINATE, Has::LOD | Has::OFFSET),
         Gather => (
@@ -78,7 +93,7 @@ fn operand_fits(op: TextureOp, image: Image, operand: Has, position: usize, inst
             let has_layer = image.arrayed && op.kind != TextureKind::QueryLod;
             ty == Type::vector(scalar, axes + usize::from(has_layer || op.projective))
         }
-        Has::REFERENCE | Has::BIAS | Has::LOD => ty == Type::scalar(scalar),
+        Has::REFERENCE | Has::BIAS | Has::LOD | Has::MIN_LOD => ty == Type::scalar(scalar),
         Has::GRADIENT_X | Has::GRADIENT_Y => ty == Type::vector(scalar, axes),
         Has::OFFSET => ty == Type::vector(Scalar::I32, axes),
         Has::OFFSETS => {
@@ -136,5 +151,5 @@ pub(super) fn check_image(op: ImageOp, inst: &Typed) -> Check {
         ImageOp::Samples => Type::I32,
     };
     inst.takes(&operands)?;
-    inst.gives(result)
+    require(texel_of(inst) == result, WRONG_RESULT)
 }

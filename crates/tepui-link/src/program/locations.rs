@@ -22,7 +22,7 @@ pub(super) fn component_limit(stage: Stage, space: AddressSpace) -> Limit {
         (Stage::Geometry, true) => Limit::MaxGeometryInputComponents,
         (Stage::Geometry, false) => Limit::MaxGeometryOutputComponents,
         (Stage::Fragment, _) => Limit::MaxFragmentInputComponents,
-        (Stage::Vertex | Stage::Compute, _) => Limit::MaxVertexOutputComponents,
+        _ => Limit::MaxVertexOutputComponents,
     }
 }
 

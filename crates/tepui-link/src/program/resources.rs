@@ -133,7 +133,12 @@ impl Linker<'_> {
         for resource in RESOURCES {
             let mut combined = 0u64;
             for (module, active) in self.modules().zip(&active) {
-                let Some(limit) = resource.per_stage[module.stage as usize] else {
+                let Some(limit) = resource
+                    .per_stage
+                    .get(module.stage as usize)
+                    .copied()
+                    .flatten()
+                else {
                     continue;
                 };
                 let total = active

@@ -109,6 +109,8 @@ impl Import<'_> {
                 self.merged.module.types.opaque(opaque)
             }
             TypeData::Struct(ref definition) => self.add_struct(definition),
+            // Units that have one are never merged.
+            TypeData::Special(_) => Type::ERROR,
         };
         self.types.insert(ty, imported);
         imported

@@ -42,6 +42,19 @@ fn merge(units: Vec<Module>, diagnostics: &mut Diagnostics) -> Option<Module> {
         diagnostics.error(Span::NONE, message);
         return None;
     }
+    let is_special = |unit: &Module| {
+        !unit.raw.is_empty()
+            || unit
+                .types
+                .iter()
+                .any(|(ty, _)| unit.types.as_special(ty).is_some())
+    };
+    if units.iter().any(is_special) {
+        let message = "in a stage of several units, buffer references, cooperative matrices and \
+                       SPIR-V intrinsics are not supported";
+        diagnostics.error(Span::NONE, message);
+        return None;
+    }
     let mut version = first.version;
     for unit in &units {
         version.number = version.number.max(unit.version.number);

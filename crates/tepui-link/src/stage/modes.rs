@@ -89,6 +89,7 @@ impl Import<'_> {
             }
         }
         known.point_mode |= new.point_mode;
+        known.flags |= new.flags;
         known.early_fragment_tests |= new.early_fragment_tests;
         known.origin_upper_left |= new.origin_upper_left;
         known.pixel_center_integer |= new.pixel_center_integer;
@@ -146,7 +147,6 @@ pub(super) fn is_complete(module: &Module, diagnostics: &mut Diagnostics) -> boo
     let has_input = modes.input_primitive.is_some();
     let has_count = modes.output_vertices.is_some();
     let needs: &[(bool, &str, &str)] = match module.stage {
-        Stage::Vertex | Stage::Fragment => &[],
         Stage::TessControl => &[(has_count, "its patch size", "layout(vertices = 3) out;")],
         Stage::TessEvaluation => &[(has_input, "its primitive", "layout(triangles) in;")],
         Stage::Geometry => &[
@@ -167,6 +167,7 @@ pub(super) fn is_complete(module: &Module, diagnostics: &mut Diagnostics) -> boo
             "its workgroup size",
             "layout(local_size_x = 64) in;",
         )],
+        _ => &[],
     };
     for (_, what, example) in needs.iter().filter(|need| !need.0) {
         let message = format!(

@@ -1,6 +1,7 @@
 //! What memory can change, and which pointers can meet.
 
-use tepui_ir::{AddressSpace, Body, Global, Module, Qualifier, Value};
+use tepui_ir::layout::Layout;
+use tepui_ir::{AddressSpace, Body, Global, Module, Qualifier, Type, Value};
 
 /// Whether what a pointer points to is the same throughout the invocation.
 #[inline]
@@ -18,26 +19,47 @@ pub fn is_constant(module: &Module, body: &Body, pointer: Value) -> bool {
 /// The memory qualifiers of what a pointer points to: those of its variable and block member.
 pub fn qualifiers(module: &Module, body: &Body, pointer: Value) -> Qualifier {
     let (root, indices) = body.path(pointer);
-    let Some(global) = root.as_global().map(|global| module.global(global)) else {
-        return Qualifier::empty();
+    let (mut ty, whole) = match root.as_global().map(|global| module.global(global)) {
+        Some(global) => (global.ty, global.qualifiers.flags),
+        // The members of a reference's block have the block's qualifiers too.
+        None if is_referenced(body, root) => (body.inst(root).ty.pointee(), Qualifier::empty()),
+        None => return Qualifier::empty(),
     };
-    let mut ty = global.ty;
     for &index in indices {
         if let Some(block) = module.types.as_struct(ty) {
             let member = module
                 .as_integer(index)
                 .and_then(|index| block.members.get(index as usize));
-            return global.qualifiers.flags
-                | member.map_or(Qualifier::empty(), |m| m.qualifiers.flags);
+            return whole | member.map_or(Qualifier::empty(), |m| m.qualifiers.flags);
         }
         ty = module.types.part(ty, 0);
     }
-    global.qualifiers.flags
+    whole
+}
+
+/// Whether the root of a pointer is the block behind a buffer reference.
+#[inline]
+fn is_referenced(body: &Body, root: Value) -> bool {
+    body.definition(root)
+        .is_some_and(|inst| inst.ty.space() == Some(AddressSpace::Physical))
+}
+
+/// Whether two different roots may be the same memory, though neither is bound to a descriptor.
+fn may_alias(module: &Module, body: &Body, roots: [Value; 2]) -> bool {
+    let [one, other] = roots.map(|root| module.type_of(body, root));
+    let is_storage = |ty: Type| ty.space().is_some_and(AddressSpace::is_storage);
+    // All `shared` blocks lie at the start of the workgroup's memory.
+    let is_shared_block =
+        |ty: Type| ty.space() == Some(AddressSpace::Workgroup) && ty.layout() != Layout::NONE;
+    (is_shared_block(one) && is_shared_block(other))
+        || (is_storage(one)
+            && is_storage(other)
+            && roots.iter().any(|&root| is_referenced(body, root)))
 }
 
 /// Whether each load and store through a pointer must happen as written.
 pub fn is_volatile(module: &Module, body: &Body, pointer: Value) -> bool {
-    qualifiers(module, body, pointer).intersects(Qualifier::VOLATILE | Qualifier::COHERENT)
+    qualifiers(module, body, pointer).intersects(Qualifier::VOLATILE | Qualifier::ANY_COHERENT)
 }
 
 /// How the memory behind one pointer lies to that behind another.
@@ -57,6 +79,7 @@ pub fn overlap(module: &Module, body: &Body, first: Value, second: Value) -> Ove
     if root != other_root {
         return match (storage(root), storage(other_root)) {
             (Some(one), Some(other)) if may_share_buffer(one, other) => Overlap::Possible,
+            _ if may_alias(module, body, [root, other_root]) => Overlap::Possible,
             _ => Overlap::None,
         };
     }

@@ -138,7 +138,7 @@ fn parts(module: &Module, ty: Type) -> Option<Parts> {
         Some((_, length)) if module.types.contents(ty).leaves > MAX_LEAVES_WITHOUT_LOOP => {
             Some(Parts::Many(length))
         }
-        _ if ty.is_numeric() => None,
+        _ if !module.types.is_aggregate(ty) => None,
         _ => module.types.part_count(ty).map(Parts::Few),
     }
 }

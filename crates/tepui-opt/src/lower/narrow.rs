@@ -51,9 +51,13 @@ fn survey(module: &Module, visit: &mut dyn FnMut(Type, bool)) {
     for constant in &module.spec_constants {
         visit(module.constants.ty(constant.default), false);
     }
-    let is_unseen = |space| matches!(space, AddressSpace::Private | AddressSpace::Workgroup);
+    let is_unseen = |space: AddressSpace| {
+        matches!(space, AddressSpace::Private | AddressSpace::Workgroup) || space.is_extended()
+    };
     for global in &module.globals {
-        if is_unseen(global.space) && global.qualifiers.packing.is_none() {
+        if is_unseen(global.space)
+            && (global.qualifiers.packing.is_none() || global.space.is_extended())
+        {
             visit(global.ty, false);
         }
     }

@@ -28,6 +28,9 @@ pub fn apply(b: &mut Folder, op: Op, ty: Type, operands: &[Value]) -> Option<Val
         Op::Extract(index) => composites::extract(b, ty, operands[0], index),
         Op::Construct => composites::construct(b, ty, operands),
         Op::Load => loads::load(b, operands[0]),
+        Op::Intrinsic(tepui_ir::Intrinsic::NonUniform) => {
+            operands[0].is_const().then_some(operands[0])
+        }
         _ => None,
     }
 }

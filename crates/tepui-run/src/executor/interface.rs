@@ -95,6 +95,9 @@ pub struct Interface {
 
 impl Interface {
     pub fn new(module: &Module) -> Result<Interface, Stop> {
+        if let Some((_, what)) = module.first_extended_use() {
+            return Err(Stop::Unsupported(what));
+        }
         let mut interface = Interface {
             inputs: Variables::default(),
             outputs: Variables::default(),

@@ -25,7 +25,7 @@ impl Sizes {
                     let members = definition.members.iter().map(|member| size(member.ty));
                     members.fold(0, u32::saturating_add)
                 }
-                TypeData::Opaque(_) => 1,
+                TypeData::Opaque(_) | TypeData::Special(_) => 1,
             };
         }
         sizes

@@ -102,7 +102,7 @@ pub fn apply_atomic(op: AtomicOp, scalar: Scalar, old: u64, [first, second]: [u6
         AtomicOp::And => (Alu::And, first),
         AtomicOp::Or => (Alu::Or, first),
         AtomicOp::Xor => (Alu::Xor, first),
-        AtomicOp::Exchange => return first,
+        AtomicOp::Exchange | AtomicOp::Store => return first,
         AtomicOp::CompareExchange if old == first => return second,
         AtomicOp::CompareExchange | AtomicOp::Load => return old,
     };

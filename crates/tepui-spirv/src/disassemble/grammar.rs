@@ -23,6 +23,10 @@ pub(super) enum Operand {
     ExecutionMode,
     ExecutionModel,
     ImageFormat,
+    GroupOperation,
+    PackedFormat,
+    /// The mask of a load or a store, whose operands depend on its bits.
+    MemoryAccess,
     MemoryModel,
     SourceLanguage,
     StorageClass,
@@ -38,6 +42,26 @@ const IMAGE_OPERANDS: Operand = Operand::Mask(&[
     "Offset",
     "ConstOffsets",
     "Sample",
+    "MinLod",
+    "MakeTexelAvailable",
+    "MakeTexelVisible",
+    "NonPrivateTexel",
+    "VolatileTexel",
+]);
+const MEMORY_ACCESS: Operand = Operand::Mask(&[
+    "Volatile",
+    "Aligned",
+    "Nontemporal",
+    "MakePointerAvailable",
+    "MakePointerVisible",
+    "NonPrivatePointer",
+]);
+const MATRIX_OPERANDS: Operand = Operand::Mask(&[
+    "MatrixASignedComponentsKHR",
+    "MatrixBSignedComponentsKHR",
+    "MatrixCSignedComponentsKHR",
+    "MatrixResultSignedComponentsKHR",
+    "SaturatingAccumulationKHR",
 ]);
 const FUNCTION_CONTROL: Operand = Operand::Mask(&["Inline", "DontInline", "Pure", "Const"]);
 const LOOP_CONTROL: Operand = Operand::Mask(&["Unroll", "DontUnroll"]);
@@ -53,7 +77,15 @@ pub(super) fn result_position(op: Op) -> Option<usize> {
         EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => None,
         LoopMerge | SelectionMerge | Branch | BranchConditional | Switch => None,
         Return | ReturnValue | Kill | TerminateInvocation | Unreachable => None,
+        TypeForwardPointer | AtomicStore | CooperativeMatrixStoreKHR | AssumeTrueKHR => None,
+        DemoteToHelperInvocation | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => None,
+        SetMeshOutputsEXT | EmitMeshTasksEXT | TraceRayKHR | ExecuteCallableKHR => None,
+        IgnoreIntersectionKHR | TerminateRayKHR | RayQueryInitializeKHR | RayQueryTerminateKHR => {
+            None
+        }
+        RayQueryGenerateIntersectionKHR | RayQueryConfirmIntersectionKHR => None,
         ExtInstImport | String | Label => Some(0),
+        TypeRayQueryKHR | TypeAccelerationStructureKHR | TypeCooperativeMatrixKHR => Some(0),
         _ if (TypeVoid as u32..=TypeFunction as u32).contains(&(op as u32)) => Some(0),
         _ => Some(1),
     }
@@ -91,6 +123,10 @@ pub(super) fn operands(op: Op) -> &'static [Operand] {
         | Op::ImageSampleExplicitLod
         | Op::ImageSampleProjImplicitLod
         | Op::ImageSampleProjExplicitLod
+        | Op::ImageSparseSampleImplicitLod
+        | Op::ImageSparseSampleExplicitLod
+        | Op::ImageSparseFetch
+        | Op::ImageSparseRead
         | Op::ImageFetch
         | Op::ImageRead => &[Id, Id, IMAGE_OPERANDS, Id],
         Op::ImageSampleDrefImplicitLod
@@ -99,7 +135,25 @@ pub(super) fn operands(op: Op) -> &'static [Operand] {
         | Op::ImageSampleProjDrefExplicitLod
         | Op::ImageGather
         | Op::ImageDrefGather
+        | Op::ImageSparseSampleDrefImplicitLod
+        | Op::ImageSparseSampleDrefExplicitLod
+        | Op::ImageSparseGather
+        | Op::ImageSparseDrefGather
         | Op::ImageWrite => &[Id, Id, Id, IMAGE_OPERANDS, Id],
+        Op::TypeForwardPointer => &[Id, StorageClass],
+        Op::Load => &[Id, MemoryAccess],
+        Op::Store => &[Id, Id, MemoryAccess],
+        Op::CooperativeMatrixLoadKHR => &[Id, Id, Id, MemoryAccess],
+        Op::CooperativeMatrixStoreKHR => &[Id, Id, Id, Id, MemoryAccess],
+        Op::CooperativeMatrixMulAddKHR => &[Id, Id, Id, MATRIX_OPERANDS],
+        Op::SDot | Op::UDot | Op::SUDot => &[Id, Id, PackedFormat],
+        Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => &[Id, Id, Id, PackedFormat],
+        Op::GroupNonUniformBallotBitCount => &[Id, GroupOperation, Id],
+        _ if (Op::GroupNonUniformIAdd as u32..=Op::GroupNonUniformLogicalXor as u32)
+            .contains(&(op as u32)) =>
+        {
+            &[Id, GroupOperation, Id]
+        }
         Op::LoopMerge => &[Id, Id, LOOP_CONTROL],
         Op::SelectionMerge => &[Id, SELECTION_CONTROL],
         Op::Switch => &[Id, Id, Case],
@@ -138,6 +192,9 @@ pub(super) fn enumerant(operand: Operand, word: u32) -> Option<String> {
         Operand::MemoryModel => name(spirv::MemoryModel::from_u32(word)),
         Operand::SourceLanguage => name(spirv::SourceLanguage::from_u32(word)),
         Operand::StorageClass => name(spirv::StorageClass::from_u32(word)),
+        Operand::GroupOperation => name(spirv::GroupOperation::from_u32(word)),
+        Operand::PackedFormat => name(spirv::PackedVectorFormat::from_u32(word)),
+        Operand::MemoryAccess => enumerant(MEMORY_ACCESS, word),
         Operand::Mask(_) if word == 0 => Some("None".to_owned()),
         Operand::Mask(bits) => {
             let set = bits

@@ -69,6 +69,10 @@ fn write_instruction(text: &mut String, names: &Names, op: Op, words: &[u32]) {
         kinds = match kinds {
             [Operand::Opcode] => Op::from_u32(word).map_or(&[Operand::Id], grammar::operands),
             [Operand::Decoration, ..] if word == Decoration::BuiltIn as u32 => &[Operand::BuiltIn],
+            [Operand::MemoryAccess] if word & spirv::MemoryAccess::ALIGNED.bits() != 0 => {
+                &[Operand::Integer, Operand::Id]
+            }
+            [Operand::MemoryAccess] => &[Operand::Id],
             [_, later @ ..] if !later.is_empty() => later,
             _ => kinds,
         };

@@ -23,7 +23,9 @@ fn lacks_location(module: &Module, global: &Global) -> bool {
     let element = module.types.innermost(global.ty);
     let takes_one = match global.space {
         AddressSpace::Input | AddressSpace::Output => true,
-        AddressSpace::Uniform => module.types.as_opaque(element).is_none(),
+        AddressSpace::Uniform => {
+            module.types.as_opaque(element).is_none() && module.types.as_special(element).is_none()
+        }
         _ => false,
     };
     let block = module.types.as_struct(element);
@@ -31,7 +33,7 @@ fn lacks_location(module: &Module, global: &Global) -> bool {
     let mut qualifiers = (members.map(|member| &member.qualifiers)).chain([&global.qualifiers]);
     takes_one
         && !is_builtin(module, global)
-        && qualifiers.all(|one| one.get(LayoutId::Location).is_none())
+        && qualifiers.all(|one| one.get(LayoutId::Location).is_none() && one.decorations.is_none())
 }
 
 /// OpenGL takes a missing binding as 0. Vulkan has no such rule.

@@ -22,12 +22,23 @@ pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<Vec<Scalar
     for global in &module.globals {
         interface::check(module, global)?;
     }
-    inline_calls(module, has_no_signature)?;
+    // Only where a handle is picked can it be seen that it is not uniform.
+    let is_nonuniform = has_nonuniform(module);
+    inline_calls(module, |module, function| {
+        let is_handle =
+            |param: &tepui_ir::Param| module.types.contents(param.ty.pointee()).has_opaque;
+        has_no_signature(module, function)
+            || (is_nonuniform && function.params.iter().any(is_handle))
+    })?;
     single_level_exits(module, EXIT_RULES);
     split_aggregate_accesses(module, |module, pointer| {
         needs_copy_by_parts(module, pointer, options.version)
     });
     Ok(narrow_types(module))
+}
+
+pub(crate) fn has_nonuniform(module: &Module) -> bool {
+    (module.extensions.iter()).any(|&name| module.names.text(name) == "GL_EXT_nonuniform_qualifier")
 }
 
 fn narrow_types(module: &mut Module) -> Vec<Scalar> {

@@ -2,7 +2,8 @@
 
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op as Spv};
 use tepui_ir::{
-    Api, Builtin, Const, ConstData, DepthLayout, Primitive, Scalar, Spacing, Stage, Type, Winding,
+    Api, Builtin, Const, ConstData, DepthLayout, ModeFlags, Primitive, Scalar, Spacing, Stage,
+    Type, Winding,
 };
 use tepui_source::Span;
 
@@ -18,19 +19,31 @@ impl Writer<'_> {
             Stage::Geometry => ExecutionModel::Geometry,
             Stage::Fragment => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
+            Stage::Task => ExecutionModel::TaskEXT,
+            Stage::Mesh => ExecutionModel::MeshEXT,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
         };
         let (name, interface) = (&self.options.entry_point, self.interface_list());
         self.entry_point
             .push_with_text(Spv::EntryPoint, &[model as u32, main], name, &interface);
 
         match self.module.stage {
-            Stage::Vertex => {}
             Stage::TessControl => self.output_vertices(main, "vertices"),
             Stage::TessEvaluation => self.tessellation_modes(main),
             Stage::Geometry => self.geometry_modes(main),
             Stage::Fragment => self.fragment_modes(main),
-            Stage::Compute => self.workgroup_size(main),
+            Stage::Compute | Stage::Task => self.workgroup_size(main),
+            Stage::Mesh => self.mesh_modes(main),
+            _ => {}
         }
+        self.check_version(super::capabilities::of_stage(self.module.stage));
+        self.flag_modes(main);
+        self.raw_modes(main);
         if self.module.modes.transform_feedback {
             self.require(Capability::TransformFeedback);
             self.mode(main, ExecutionMode::Xfb, &[]);
@@ -102,6 +115,76 @@ impl Writer<'_> {
         self.output_vertices(main, "max_vertices");
     }
 
+    fn mesh_modes(&mut self, main: Id) {
+        let modes = &self.module.modes;
+        self.workgroup_size(main);
+        self.output_vertices(main, "max_vertices");
+        let output = match modes.output_primitive {
+            Some(Primitive::Points) => ExecutionMode::OutputPoints,
+            Some(Primitive::Lines) => ExecutionMode::OutputLinesEXT,
+            Some(Primitive::Triangles) => ExecutionMode::OutputTrianglesEXT,
+            _ => return self.missing("its output primitive"),
+        };
+        match modes.output_primitives {
+            Some(count) => self.mode(main, ExecutionMode::OutputPrimitivesEXT, &[count]),
+            None => self.missing("`layout(max_primitives = N) out;`"),
+        }
+        self.mode(main, output, &[]);
+    }
+
+    fn flag_modes(&mut self, main: Id) {
+        use Capability::*;
+        use ExecutionMode::*;
+        for flag in self.module.modes.flags {
+            let (mode, capability) = match flag {
+                ModeFlags::POST_DEPTH_COVERAGE => {
+                    (Some(PostDepthCoverage), SampleMaskPostDepthCoverage)
+                }
+                ModeFlags::PIXEL_INTERLOCK_ORDERED => (
+                    Some(PixelInterlockOrderedEXT),
+                    FragmentShaderPixelInterlockEXT,
+                ),
+                ModeFlags::PIXEL_INTERLOCK_UNORDERED => (
+                    Some(PixelInterlockUnorderedEXT),
+                    FragmentShaderPixelInterlockEXT,
+                ),
+                ModeFlags::SAMPLE_INTERLOCK_ORDERED => (
+                    Some(SampleInterlockOrderedEXT),
+                    FragmentShaderSampleInterlockEXT,
+                ),
+                ModeFlags::SAMPLE_INTERLOCK_UNORDERED => (
+                    Some(SampleInterlockUnorderedEXT),
+                    FragmentShaderSampleInterlockEXT,
+                ),
+                ModeFlags::QUAD_DERIVATIVES => (Some(QuadDerivativesKHR), QuadControlKHR),
+                ModeFlags::FULL_QUADS => (Some(RequireFullQuadsKHR), QuadControlKHR),
+                ModeFlags::DERIVATIVE_GROUP_QUADS => (
+                    Some(DerivativeGroupQuadsKHR),
+                    ComputeDerivativeGroupQuadsKHR,
+                ),
+                ModeFlags::DERIVATIVE_GROUP_LINEAR => (
+                    Some(DerivativeGroupLinearKHR),
+                    ComputeDerivativeGroupLinearKHR,
+                ),
+                ModeFlags::PRIMITIVE_CULLING => {
+                    self.require_for_rays();
+                    (None, RayTraversalPrimitiveCullingKHR)
+                }
+                ModeFlags::SUBGROUP_UNIFORM_CONTROL_FLOW => {
+                    self.require_extension("SPV_KHR_subgroup_uniform_control_flow");
+                    (Some(SubgroupUniformControlFlowKHR), Shader)
+                }
+                ModeFlags::MAXIMALLY_RECONVERGES => {
+                    self.require_extension("SPV_KHR_maximal_reconvergence");
+                    (Some(MaximallyReconvergesKHR), Shader)
+                }
+                _ => (None, VulkanMemoryModel),
+            };
+            self.require(capability);
+            mode.into_iter().for_each(|mode| self.mode(main, mode, &[]));
+        }
+    }
+
     fn fragment_modes(&mut self, main: Id) {
         use ExecutionMode::*;
         let modes = &self.module.modes;
@@ -113,6 +196,10 @@ impl Writer<'_> {
             (PixelCenterInteger, modes.pixel_center_integer),
             (EarlyFragmentTests, modes.early_fragment_tests),
             (DepthReplacing, self.has_declared(Builtin::FragDepth)),
+            (
+                StencilRefReplacingEXT,
+                self.has_declared(Builtin::FragStencilRef),
+            ),
             (
                 DepthGreater,
                 modes.depth_layout == Some(DepthLayout::Greater),

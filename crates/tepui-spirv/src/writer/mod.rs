@@ -42,14 +42,20 @@ struct Writer<'a> {
     error: Option<Diagnostic>,
 
     capabilities: Vec<Capability>,
+    /// Those that no capability brings.
+    extensions: Vec<&'a str>,
+    /// The extended instruction sets, but for `GLSL.std.450`.
+    imports: Vec<(&'a str, Id)>,
+    /// What is decorated `NonUniform`. `None` where the shader cannot say that.
+    nonuniform: Option<rustc_hash::FxHashSet<Id>>,
     /// The narrow types with which the code does not compute.
     only_stored: &'a [Scalar],
     /// The import of `GLSL.std.450`.
     glsl_set: Id,
-    /// The other sets of extended instructions, which are all non-semantic.
-    imports: Vec<(&'static str, Id)>,
     /// The entry point and its execution modes.
     entry_point: Section,
+    /// The formats of `debugPrintfEXT`.
+    strings: Section,
     source_text: Section,
     names: Section,
     /// Whether `names` is filled: for the module, or only for its reflection.
@@ -119,9 +125,12 @@ impl<'a> Writer<'a> {
             error: None,
             capabilities: vec![capabilities::of_stage(module.stage)],
             only_stored: &[],
-            glsl_set: NO_ID,
+            extensions: Vec::new(),
             imports: Vec::new(),
+            nonuniform: crate::lower::has_nonuniform(module).then(Default::default),
+            glsl_set: NO_ID,
             entry_point: Section::with_capacity(64),
+            strings: Section::default(),
             source_text: Section::default(),
             names: Section::with_capacity(if options.strip { 0 } else { 256 }),
             collects_names: !options.strip,
@@ -141,16 +150,6 @@ impl<'a> Writer<'a> {
     fn fresh_id(&mut self) -> Id {
         self.next_id += 1;
         self.next_id - 1
-    }
-
-    /// The id of a non-semantic set of instructions.
-    fn import(&mut self, name: &'static str) -> Id {
-        if let Some(&(_, known)) = self.imports.iter().find(|import| import.0 == name) {
-            return known;
-        }
-        let id = self.fresh_id();
-        self.imports.push((name, id));
-        id
     }
 
     /// Refuses the module. `Span::NONE` stands for the instruction being written.
@@ -179,6 +178,7 @@ impl<'a> Writer<'a> {
         let mut module = self.preamble();
         let sections = [
             &self.entry_point,
+            &self.strings,
             &self.source_text,
             &self.names,
             &self.decorations,
@@ -215,17 +215,25 @@ impl<'a> Writer<'a> {
             0,
         ]);
         self.write_capabilities(&mut section);
-        if !self.imports.is_empty() && self.options.version < crate::Version::V1_6 {
-            section.push_with_text(Spv::Extension, &[], "SPV_KHR_non_semantic_info", &[]);
+        if self.glsl_set != NO_ID {
+            section.push_with_text(Spv::ExtInstImport, &[self.glsl_set], "GLSL.std.450", &[]);
         }
         for &(name, id) in &self.imports {
             section.push_with_text(Spv::ExtInstImport, &[id], name, &[]);
         }
-        if self.glsl_set != NO_ID {
-            section.push_with_text(Spv::ExtInstImport, &[self.glsl_set], "GLSL.std.450", &[]);
-        }
-        let models = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
-        section.push(Spv::MemoryModel, &models);
+        let addressing = match self
+            .capabilities
+            .contains(&Capability::PhysicalStorageBufferAddresses)
+        {
+            true => AddressingModel::PhysicalStorageBuffer64,
+            false => AddressingModel::Logical,
+        };
+        let memory = if self.has_memory_model() {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        section.push(Spv::MemoryModel, &[addressing as u32, memory as u32]);
         section.words
     }
 }

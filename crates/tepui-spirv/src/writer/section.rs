@@ -35,6 +35,13 @@ impl Section {
         self.words.extend(tail.iter().copied());
     }
 
+    /// The same, of an opcode that a shader gives by its number.
+    pub fn push_raw(&mut self, opcode: u32, head: &[u32], tail: &[u32]) {
+        let start = self.words.len();
+        self.push_parts(Spv::Nop, head, tail);
+        self.words[start] |= opcode & 0xFFFF;
+    }
+
     /// An instruction with a string between two lists of operands.
     pub fn push_with_text(&mut self, op: Spv, head: &[u32], text: &str, tail: &[u32]) {
         self.start(op, head.len() + text.len() / 4 + 1 + tail.len());

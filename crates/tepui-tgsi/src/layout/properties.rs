@@ -25,7 +25,6 @@ impl Layout<'_> {
         let (mut out, modes) = (Properties::default(), &self.module.modes);
         let vertices = modes.output_vertices.unwrap_or(1);
         match self.module.stage {
-            Stage::Vertex => {}
             Stage::TessControl => out.set("TCS_VERTICES_OUT", vertices),
             Stage::TessEvaluation => self.tessellation(&mut out),
             Stage::Geometry => {
@@ -46,6 +45,7 @@ impl Layout<'_> {
                     out.set(&format!("CS_FIXED_BLOCK_{axis}"), size);
                 }
             }
+            _ => {}
         }
         if self.ports.contains(File::Output, Semantic::ClipDistance) {
             for (builtin, name) in [

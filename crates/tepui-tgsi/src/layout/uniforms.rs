@@ -25,7 +25,7 @@ pub fn register_count(types: &Types, ty: Type) -> u64 {
                 .map(|m| register_count(types, m.ty));
             counts.fold(0, u64::saturating_add)
         }
-        Some(TypeData::Opaque(_)) => 0,
+        Some(TypeData::Opaque(_) | TypeData::Special(_)) => 0,
         None => layout::location_count(types, ty).into(),
     }
 }

@@ -22,6 +22,7 @@ const fn header(stage: Stage) -> &'static str {
         Stage::TessEvaluation => "TESS_EVAL",
         Stage::Geometry => "GEOM",
         Stage::Fragment => "FRAG",
-        Stage::Compute => "COMP",
+        // No later stage gets this far.
+        _ => "COMP",
     }
 }

@@ -53,7 +53,9 @@ pub(super) enum Slot {
     Row,
     Transposed,
     Fixed(Type),
-    Counter,
+    Handle(Opaque),
+    /// An array of this length.
+    Array(Type, u32),
     Out(&'static Slot),
     Constrained(&'static Slot, Constraint),
 }
@@ -77,8 +79,11 @@ impl Slot {
                 None => generic,
             },
             Slot::Fixed(ty) => ty,
-            Slot::Counter => {
-                return Parameter::new(types.opaque(Opaque::AtomicCounter), Constraint::Handle);
+            Slot::Handle(opaque) => {
+                return Parameter::new(types.opaque(opaque), Constraint::Handle);
+            }
+            Slot::Array(element, length) => {
+                types.array(element, tepui_ir::ArrayLength::Literal(length))
             }
             Slot::Out(slot) => {
                 return Parameter {
@@ -98,7 +103,7 @@ impl Slot {
     /// Notes what an argument in this slot says of the generic type's shape.
     fn deduce(self, argument: Type, shape: &mut Shape) {
         match self {
-            Slot::T => *shape = (argument.columns(), argument.width()),
+            Slot::T | Slot::Signed => *shape = (argument.columns(), argument.width()),
             Slot::Column => shape.1 = argument.width(),
             Slot::Row => shape.0 = argument.width(),
             Slot::Constrained(slot, _) => slot.deduce(argument, shape),

@@ -15,7 +15,15 @@ const FLOAT_EXCHANGE: Availability = Availability::since(450, 320).or(&[
 ]);
 
 #[derive(Clone, Copy)]
-pub(super) struct ImageFunction(pub ImageOp);
+pub(super) struct ImageFunction(pub ImageOp, pub ImageForm);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ImageForm {
+    Plain,
+    Sparse,
+    /// An atomic with a scope and semantics.
+    Scoped,
+}
 
 impl ImageFunction {
     pub fn overloads(
@@ -40,7 +48,10 @@ impl ImageFunction {
     fn takes(self, image: Image) -> bool {
         let fits = match self.0 {
             ImageOp::Samples => image.multisampled,
-            ImageOp::Atomic(op) => image.texel != Scalar::F32 || op == AtomicOp::Exchange,
+            ImageOp::Atomic(op) => image.texel != Scalar::F32 || float_atomic(op).is_some(),
+            _ if self.1 == ImageForm::Sparse => {
+                !matches!(image.dimension, Dimension::D1 | Dimension::Buffer)
+            }
             _ => true,
         };
         fits && !image.shadow
@@ -50,8 +61,10 @@ impl ImageFunction {
     fn overload(self, handle: Type, image: Image, query: &Query) -> Overload {
         let op = self.0;
         let access = Constraint::Image {
-            reads: matches!(op, ImageOp::Load | ImageOp::Atomic(_)),
-            writes: matches!(op, ImageOp::Store | ImageOp::Atomic(_)),
+            reads: matches!(op, ImageOp::Load | ImageOp::Atomic(_))
+                && op != ImageOp::Atomic(AtomicOp::Store),
+            writes: matches!(op, ImageOp::Store | ImageOp::Atomic(_))
+                && op != ImageOp::Atomic(AtomicOp::Load),
         };
         let mut parameters: SmallVec<_> = smallvec![Parameter::new(handle, access)];
         let mut add = |ty| parameters.push(Parameter::plain(ty));
@@ -71,14 +84,27 @@ impl ImageFunction {
                 Type::VOID
             }
             ImageOp::Atomic(atomic) => {
-                add(scalar);
-                if atomic == AtomicOp::CompareExchange {
-                    add(scalar);
+                (0..atomic.data_count()).for_each(|_| add(scalar));
+                if atomic == AtomicOp::Store {
+                    Type::VOID
+                } else {
+                    scalar
                 }
-                scalar
             }
             ImageOp::Size => size_type(image),
             ImageOp::Samples => Type::I32,
+        };
+        let (operation, result) = match (self.1, op) {
+            (ImageForm::Sparse, _) => {
+                parameters.push(Parameter::out(texel));
+                (Operation::SparseImageLoad, Type::I32)
+            }
+            (ImageForm::Scoped, ImageOp::Atomic(atomic)) => {
+                let constant = Parameter::new(Type::I32, Constraint::Known);
+                parameters.extend(std::iter::repeat_n(constant, atomic.scope_count()));
+                (Operation::Image(op), result)
+            }
+            _ => (Operation::Image(op), result),
         };
         Overload {
             parameters,
@@ -90,12 +116,28 @@ impl ImageFunction {
                 _ => ResultPrecision::Fixed(Precision::High),
             },
             availability: match (op, image.texel) {
-                (ImageOp::Atomic(_), Scalar::F32) => query.narrowed(&FLOAT_EXCHANGE),
+                (ImageOp::Atomic(op), Scalar::F32) => {
+                    query.narrowed(&float_atomic(op).unwrap_or(FLOAT_EXCHANGE))
+                }
                 _ => *query.availability,
             },
-            call: Call::new(Operation::Image(op), result),
+            call: Call::new(operation, result),
         }
     }
+}
+
+/// Where images of floats have an atomic, if anywhere.
+fn float_atomic(op: AtomicOp) -> Option<Availability> {
+    Some(match op {
+        AtomicOp::Exchange => FLOAT_EXCHANGE,
+        AtomicOp::Add | AtomicOp::Load | AtomicOp::Store => {
+            Availability::extension(&[Extension::ExtShaderAtomicFloat])
+        }
+        AtomicOp::Min | AtomicOp::Max => {
+            Availability::extension(&[Extension::ExtShaderAtomicFloat2])
+        }
+        _ => return None,
+    })
 }
 
 /// What `textureSize` and `imageSize` give.

@@ -25,6 +25,9 @@ pub(super) enum Operation {
     Noise,
     Derivative(Intrinsic),
     Intrinsic(Intrinsic),
+    /// An intrinsic whose result is its last parameter, an `out` one.
+    Filling(Intrinsic),
+    SparseImageLoad,
     Atomic(AtomicOp),
     Texture(Lookup),
     Image(ImageOp),
@@ -35,6 +38,7 @@ pub(super) struct Lookup {
     pub op: TextureOp,
     /// The components that address a texel and its layer.
     pub layered_width: u8,
+    pub is_sparse: bool,
 }
 
 /// What lowering needs of an [`Overload`](super::Overload).
@@ -47,6 +51,25 @@ pub struct Call {
 impl Call {
     pub(super) const fn new(operation: Operation, result: Type) -> Call {
         Call { operation, result }
+    }
+
+    /// For what the checker types by rules of its own, in place of overloads.
+    pub const fn of_intrinsic(intrinsic: Intrinsic, result: Type) -> Call {
+        Call::new(Operation::Intrinsic(intrinsic), result)
+    }
+
+    pub fn intrinsic(self) -> Option<Intrinsic> {
+        match self.operation {
+            Operation::Intrinsic(intrinsic) => Some(intrinsic),
+            _ => None,
+        }
+    }
+
+    pub fn atomic(self) -> Option<AtomicOp> {
+        match self.operation {
+            Operation::Atomic(op) | Operation::Image(ImageOp::Atomic(op)) => Some(op),
+            _ => None,
+        }
     }
 
     /// Whether this is a constant expression where all arguments are. It then folds to a constant.
@@ -110,6 +133,17 @@ impl Call {
                 let slope = b.push(Op::Intrinsic(intrinsic), b.ty(wide), &[wide]);
                 b.convert(slope, Scalar::F16)
             }
+            (Operation::Intrinsic(intrinsic), _) if intrinsic.is_extended() => {
+                b.push(Op::Intrinsic(intrinsic), ty, arguments)
+            }
+            (Operation::Filling(intrinsic), [operands @ .., out]) => {
+                let result = b.push(Op::Intrinsic(intrinsic), b.ty(*out).pointee(), operands);
+                b.store(*out, result);
+                result
+            }
+            (Operation::SparseImageLoad, [operands @ .., out]) => {
+                sparse(b, Op::Image(ImageOp::Load), operands, *out)
+            }
             (Operation::Derivative(intrinsic) | Operation::Intrinsic(intrinsic), _) => {
                 let ty = match arguments.first().map(|&first| b.ty(first)) {
                     Some(interpolant) if interpolant.is_pointer() => interpolant.pointee(),
@@ -139,6 +173,16 @@ fn lower_alu(b: &mut Builder, alu: Alu, ty: Type, arguments: &[Value]) -> Value 
     b.alu(alu, ty, &operands)
 }
 
+/// Stores the texel of a sparse lookup, and gives its residency code.
+fn sparse(b: &mut Builder, op: Op, operands: &[Value], out: Value) -> Value {
+    let ty = b.module.types.sparse_result(b.ty(out).pointee());
+    let both = b.push(op, ty, operands);
+    let texel = b.extract(both, 1);
+    b.store(out, texel);
+    b.mode.precision = tepui_ir::Precision::None;
+    b.extract(both, 0)
+}
+
 /// Stores 1 for each component of `x` that is less than that of `y`, and 0 for the others.
 fn store_is_less(b: &mut Builder, out: Value, x: Value, y: Value) {
     let ty = b.ty(x);
@@ -151,6 +195,12 @@ impl Lookup {
     fn lower(self, b: &mut Builder, ty: Type, arguments: &[Value]) -> Value {
         let mut op = self.op;
         let mut operands = Operands::from_slice(arguments);
+        let is_texel =
+            |&argument: &Value| self.is_sparse && b.ty(argument) == b.ty(argument).local_pointer();
+        let texel = arguments
+            .iter()
+            .position(is_texel)
+            .map(|position| operands.remove(position));
         let second = arguments.get(1).map(|&value| b.ty(value).pointee());
         if let Some(Opaque::Sampler { .. }) = second.and_then(|ty| b.module.types.as_opaque(ty)) {
             op.operands |= TextureOperands::SAMPLER;
@@ -164,7 +214,10 @@ impl Lookup {
         if let Some(position) = op.position(TextureOperands::BIAS) {
             operands[position..].rotate_right(1);
         }
-        b.push(Op::Texture(op), ty, &operands)
+        match texel {
+            Some(out) => sparse(b, Op::Texture(op), &operands, out),
+            None => b.push(Op::Texture(op), ty, &operands),
+        }
     }
 
     /// Drops what GLSL's coordinate has unused, and takes the reference out of it.

@@ -43,6 +43,13 @@ impl Parameter {
         }
     }
 
+    pub(super) const fn out(ty: Type) -> Parameter {
+        Parameter {
+            direction: Direction::Out,
+            ..Parameter::plain(ty)
+        }
+    }
+
     pub(super) const fn plain(ty: Type) -> Parameter {
         Parameter::new(ty, Constraint::None)
     }
@@ -60,6 +67,10 @@ pub enum Constraint {
     GatherComponent,
     /// A constant expression in [`Constraint::range`].
     Stream,
+    /// A constant expression that is not specialised.
+    Known,
+    /// A power of two that is not specialised.
+    ClusterSize,
     /// A shader input, or an element, member or swizzle of one. It passes as a pointer.
     ShaderInput,
     /// A writable part of a `buffer` or `shared` variable. It passes as a pointer.
@@ -76,7 +87,10 @@ pub enum Constraint {
 impl Constraint {
     pub const fn needs_constant(self) -> bool {
         use Constraint::*;
-        matches!(self, Constant | TexelOffset | GatherComponent | Stream)
+        matches!(
+            self,
+            Constant | TexelOffset | GatherComponent | Stream | Known | ClusterSize
+        )
     }
 
     /// Whether the argument is a pointer to the variable itself, so that no conversion applies.
@@ -110,7 +124,12 @@ impl Constraint {
             Some("cannot read a `writeonly` image")
         } else if writes && image.flags.contains(Qualifier::READONLY) {
             Some("cannot write a `readonly` image")
-        } else if needs_atomic_format && !matches!(image.format, None | Some(R32i | R32ui | R32f)) {
+        } else if needs_atomic_format
+            && !matches!(
+                image.format,
+                None | Some(R32i | R32ui | R32f | R64i | R64ui)
+            )
+        {
             Some("needs an image of the format `r32i`, `r32ui` or `r32f`")
         } else {
             None

@@ -15,8 +15,11 @@ use super::{Call, Constraint, Overload, Parameter, Query, ResultPrecision, Visit
 use crate::language::Extension::*;
 use crate::language::{Availability, Language, Stages};
 
-const BIAS: Availability = Availability::ALWAYS.in_stages(Stages::FRAGMENT);
-const DESKTOP: Availability = Availability::desktop(110);
+const BIAS: Availability = Availability::ALWAYS.in_stages(Stages::DERIVATIVES);
+const SAMPLERLESS: Availability = Availability::extension(&[ExtSamplerlessTextureFunctions]);
+const SHADOW_LOD: Availability = Availability::extension(&[ExtTextureShadowLod]);
+const SHADOW_BIAS: Availability = SHADOW_LOD.in_stages(Stages::DERIVATIVES);
+const DESKTOP: Availability = Availability::desktop(110).or(&[ExtTextureShadowLod]);
 /// Gathering by component, with a comparison, or from a rectangle.
 const FULL_GATHER: Availability = Availability::since(400, 310).or(&[ArbGpuShader5]);
 pub(super) const FREE_GATHER_OFFSETS: Availability =
@@ -31,6 +34,8 @@ bitflags::bitflags! {
         const GRAD = 1 << 2;
         const OFFSET = 1 << 3;
         const OFFSETS = 1 << 4;
+        const SPARSE = 1 << 6;
+        const CLAMP = 1 << 7;
     }
 }
 
@@ -76,6 +81,7 @@ impl TextureFunction {
                     Opaque::Combined(image) => image,
                     // A texel buffer has no use for a sampler.
                     Opaque::Texture(image) if image.dimension == Dimension::Buffer => image,
+                    Opaque::Texture(image) if !self.filters() => image,
                     _ => return ControlFlow::Continue(()),
                 };
                 if !self.takes(image) {
@@ -88,6 +94,13 @@ impl TextureFunction {
                 }
                 ControlFlow::Continue(())
             },
+        )
+    }
+
+    fn filters(self) -> bool {
+        matches!(
+            self.kind,
+            TextureKind::Sample | TextureKind::Gather | TextureKind::QueryLod
         )
     }
 
@@ -108,11 +121,19 @@ impl TextureFunction {
         if has(Words::OFFSET | Words::OFFSETS) && (dimension == Cube || !is_filtered) {
             return false;
         }
+        if (has(Words::SPARSE) && matches!(dimension, D1 | Buffer))
+            || (has(Words::CLAMP) && !has_levels(image))
+        {
+            return false;
+        }
         match self.kind {
             TextureKind::Sample => {
                 let is_lacking = (has(Words::PROJ) && (arrayed || dimension == Cube))
                     || (has(Words::LOD) && !has_levels(image))
-                    || (has(Words::LOD) && shadow && layered_width(image) > 2)
+                    || (has(Words::LOD)
+                        && has(Words::SPARSE)
+                        && shadow
+                        && layered_width(image) > 2)
                     || (has(Words::GRAD) && shadow && layered_width(image) > 3);
                 is_filtered && !is_lacking
             }
@@ -149,6 +170,12 @@ impl TextureFunction {
         let mut signature = self.required(handle, image, width, query.language, types);
         let availability = if is_gather && (image.shadow || image.dimension == Dimension::Rect) {
             query.narrowed(&FULL_GATHER)
+        } else if matches!(types.as_opaque(handle), Some(Opaque::Texture(_)))
+            && image.dimension != Dimension::Buffer
+        {
+            query.narrowed(&SAMPLERLESS)
+        } else if self.words.contains(Words::LOD) && image.shadow && layered_width(image) > 2 {
+            query.narrowed(&SHADOW_LOD)
         } else if image.shadow
             && image.arrayed
             && self.words == Words::OFFSET
@@ -175,7 +202,11 @@ impl TextureFunction {
             &FULL_GATHER
         } else if self.takes_bias(image) {
             signature.add_plain(TextureOperands::BIAS, Scalar::F32, 1);
-            &BIAS
+            if is_layered_shadow(image) {
+                &SHADOW_BIAS
+            } else {
+                &BIAS
+            }
         } else {
             return ControlFlow::Continue(());
         };
@@ -186,7 +217,8 @@ impl TextureFunction {
         self.kind == TextureKind::Sample
             && !self.words.intersects(Words::LOD | Words::GRAD)
             && has_levels(image)
-            && !(image.shadow && image.arrayed && image.dimension != Dimension::D1)
+            && !(is_layered_shadow(image)
+                && (self.only.is_some() || self.words.intersects(Words::SPARSE | Words::CLAMP)))
     }
 
     fn required(
@@ -242,6 +274,19 @@ impl TextureFunction {
             let offsets = types.array(offset, ArrayLength::Literal(4));
             signature.add(TextureOperands::OFFSETS, offsets, Constraint::Constant);
         }
+        if self.words.contains(Words::CLAMP) {
+            signature.add_plain(TextureOperands::MIN_LOD, F32, 1);
+        }
+        if self.words.contains(Words::SPARSE) {
+            let width = if image.shadow && self.kind == Sample {
+                1
+            } else {
+                4
+            };
+            signature
+                .parameters
+                .push(Parameter::out(Type::vector(image.texel, width)));
+        }
         signature
     }
 
@@ -255,6 +300,7 @@ impl TextureFunction {
         // The `shadow2D` family of desktop GLSL gives a vector.
         let compares_to_scalar = self.only.is_none() || query.language.is_es();
         let result = match self.kind {
+            _ if self.words.contains(Words::SPARSE) => Type::I32,
             TextureKind::Sample if image.shadow && compares_to_scalar => Type::F32,
             TextureKind::Sample | TextureKind::Fetch | TextureKind::Gather => {
                 Type::vector(image.texel, 4)
@@ -270,6 +316,7 @@ impl TextureFunction {
                 operands: signature.operands,
             },
             layered_width: layered_width(image) as u8,
+            is_sparse: self.words.contains(Words::SPARSE),
         };
         Overload {
             parameters: signature.parameters,
@@ -289,6 +336,10 @@ impl TextureFunction {
 /// The components that address a texel and its layer.
 fn layered_width(image: Image) -> usize {
     image.dimension.coordinates() + usize::from(image.arrayed)
+}
+
+fn is_layered_shadow(image: Image) -> bool {
+    image.shadow && image.arrayed && image.dimension != Dimension::D1
 }
 
 fn has_levels(image: Image) -> bool {

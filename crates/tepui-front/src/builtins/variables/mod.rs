@@ -1,5 +1,6 @@
 //! Built-in variables and their struct types, declared at their first use.
 
+mod extended;
 mod structs;
 mod table;
 
@@ -10,11 +11,19 @@ use tepui_ir::{
 };
 use tepui_source::{Names, Span};
 
-use self::table::ROWS;
 use super::index::{NameIndex, Rows, name_index};
 use super::nearest_way;
-use crate::language::{Availability, Language};
+use crate::language::{Availability, Behaviour, Extension, Language};
 
+const COUNT: usize = table::ROWS.len() + extended::ROWS.len();
+
+static ROWS: &[Row] = &{
+    let mut rows = [table::ROWS[0]; COUNT];
+    let (core, others) = rows.split_at_mut(table::ROWS.len());
+    core.copy_from_slice(table::ROWS);
+    others.copy_from_slice(extended::ROWS);
+    rows
+};
 static INDEX: NameIndex = name_index!(ROWS);
 
 /// What a name stands for in some stages.
@@ -40,6 +49,8 @@ enum Element {
     Numeric(Type),
     Struct(BuiltinStruct),
     PerVertex,
+    /// A block of a mesh shader's outputs: its name and members.
+    Mesh(&'static str, &'static [Row]),
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +59,8 @@ enum Length {
     Of(Limit),
     /// Set by the shader, up to a limit.
     UpTo(Limit),
+    /// Set by the stage's layout.
+    Declared,
 }
 
 bitflags::bitflags! {
@@ -159,19 +172,21 @@ impl BuiltinVariable {
                 return Vec::new();
             }
             (Stage::TessControl, _) => language.stage = Stage::TessEvaluation,
+            (Stage::Mesh, AddressSpace::Output) => {
+                // A redeclaration may list the shading rate without its extension.
+                language.set_extension(Some(Extension::ExtFragmentShadingRate), Behaviour::Enable);
+                let rows = extended::MESH_VERTEX.iter().chain(extended::MESH_PRIMITIVE);
+                return members(rows, &language, limits, names, types);
+            }
             _ => {}
         }
-        let rows = ROWS
-            .iter()
-            .filter(|row| row.is_in_block && language.allows(&row.availability));
-        rows.map(|row| Member {
-            name: names.intern(row.name),
-            span: Span::NONE,
-            ty: row.ty(&language, limits, names, types),
-            qualifiers: row.qualifiers(&language),
-            builtin: row.builtin,
-        })
-        .collect()
+        members(
+            ROWS.iter().filter(|row| row.is_in_block),
+            &language,
+            limits,
+            names,
+            types,
+        )
     }
 
     fn row(self, language: &Language) -> &'static Row {
@@ -179,6 +194,25 @@ impl BuiltinVariable {
         let row = rows.iter().find(|row| row.availability == availability);
         row.unwrap_or(&rows[0])
     }
+}
+
+fn members<'r>(
+    rows: impl Iterator<Item = &'r Row>,
+    language: &Language,
+    limits: &Limits,
+    names: &mut Names,
+    types: &mut Types,
+) -> Vec<Member> {
+    let member = |row: &Row| Member {
+        name: names.intern(row.name),
+        span: Span::NONE,
+        ty: row.ty(language, limits, names, types),
+        qualifiers: row.qualifiers(language),
+        builtin: row.builtin,
+    };
+    rows.filter(|row| language.allows(&row.availability))
+        .map(member)
+        .collect()
 }
 
 impl Row {
@@ -192,6 +226,15 @@ impl Row {
         let element = match self.element {
             Element::Numeric(ty) => ty,
             Element::Struct(definition) => definition.declare(language, names, types),
+            Element::Mesh(name, rows) => {
+                let members = members(rows.iter(), language, limits, names, types);
+                types.add_struct(Struct {
+                    name: names.intern(name),
+                    span: Span::NONE,
+                    members,
+                    is_block: true,
+                })
+            }
             Element::PerVertex => {
                 let members =
                     BuiltinVariable::block_members(self.space, language, limits, names, types);
@@ -207,7 +250,7 @@ impl Row {
             None => return element,
             Some(Length::Fixed(length)) => ArrayLength::Literal(length),
             Some(Length::Of(limit)) => ArrayLength::Literal(limits.count(limit).max(1)),
-            Some(Length::UpTo(_)) => ArrayLength::Implicit,
+            Some(Length::UpTo(_) | Length::Declared) => ArrayLength::Implicit,
         };
         types.array(element, length)
     }
@@ -215,6 +258,12 @@ impl Row {
     fn qualifiers(&self, language: &Language) -> Qualifiers {
         let mut qualifiers = Qualifiers::default();
         qualifiers.flags = self.flags;
+        if self
+            .builtin
+            .is_some_and(|builtin| extended::is_volatile(builtin, language))
+        {
+            qualifiers.flags |= Qualifier::VOLATILE;
+        }
         let is_later_highp = matches!(self.builtin, Some(Builtin::FragCoord | Builtin::PointSize));
         qualifiers.precision = match self.element {
             _ if !language.is_es() => Precision::None,

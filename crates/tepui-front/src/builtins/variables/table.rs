@@ -8,18 +8,19 @@ use tepui_ir::{AddressSpace, Qualifier, Scalar, Type};
 use super::BuiltinStruct::*;
 use super::Element::{self, Numeric, PerVertex, Struct};
 use super::Length::{self, Fixed, Of, UpTo};
+use super::extended::{AT_PRIMITIVE, MESHES, RAYS};
 use super::{Redeclaration, Row};
 use crate::language::Extension::{self, *};
 use crate::language::{Availability, Stages};
 
-const BOOL: Element = Numeric(Type::BOOL);
-const INT: Element = Numeric(Type::I32);
-const UINT: Element = Numeric(Type::U32);
-const UVEC3: Element = Numeric(Type::vector(Scalar::U32, 3));
-const FLOAT: Element = Numeric(Type::F32);
+pub(super) const BOOL: Element = Numeric(Type::BOOL);
+pub(super) const INT: Element = Numeric(Type::I32);
+pub(super) const UINT: Element = Numeric(Type::U32);
+pub(super) const UVEC3: Element = Numeric(Type::vector(Scalar::U32, 3));
+pub(super) const FLOAT: Element = Numeric(Type::F32);
 const VEC2: Element = Numeric(Type::VEC2);
-const VEC3: Element = Numeric(Type::VEC3);
-const VEC4: Element = Numeric(Type::VEC4);
+pub(super) const VEC3: Element = Numeric(Type::VEC3);
+pub(super) const VEC4: Element = Numeric(Type::VEC4);
 const MAT3: Element = Numeric(Type::matrix(Scalar::F32, 3, 3));
 const MAT4: Element = Numeric(Type::matrix(Scalar::F32, 4, 4));
 
@@ -29,7 +30,7 @@ const TESE: Stages = Stages::TESS_EVALUATION;
 const TESS: Stages = Stages::TESSELLATION;
 const GEOM: Stages = Stages::GEOMETRY;
 const FRAG: Stages = Stages::FRAGMENT;
-const COMP: Stages = Stages::COMPUTE;
+const COMP: Stages = Stages::WORKGROUPS;
 /// The stages that write one vertex at a time.
 const EMITTING: Stages = VERT.union(TESE).union(GEOM);
 
@@ -49,6 +50,7 @@ const LAYERS: Availability = since(430, 320).or(&[
     OesGeometryShader,
 ]);
 const VIEWPORTS: Availability = desktop(430).or(&[ArbFragmentLayerViewport]);
+const EARLY_VIEWPORTS: Availability = Availability::extension(&[ArbShaderViewportLayerArray]);
 const SAMPLES: Availability = since(400, 320).or(&[ArbSampleShading, OesSampleVariables]);
 const COVERAGE: Availability = since(400, 320).or(&[ArbGpuShader5, OesSampleVariables]);
 const HELPERS: Availability = since(450, 310).or(&[ArbEs31Compatibility]);
@@ -61,7 +63,7 @@ const fn desktop(version: u16) -> Availability {
     Availability::desktop(version)
 }
 
-const fn variable(
+pub(super) const fn variable(
     name: &'static str,
     space: AddressSpace,
     element: Element,
@@ -81,7 +83,7 @@ const fn variable(
     }
 }
 
-const fn input(
+pub(super) const fn input(
     builtin: Builtin,
     element: Element,
     stages: Stages,
@@ -91,7 +93,7 @@ const fn input(
     variable(builtin.name(), AddressSpace::Input, element, availability).is(builtin)
 }
 
-const fn output(
+pub(super) const fn output(
     builtin: Builtin,
     element: Element,
     stages: Stages,
@@ -126,7 +128,7 @@ impl Row {
         self
     }
 
-    const fn named(self, name: &'static str) -> Row {
+    pub(super) const fn named(self, name: &'static str) -> Row {
         Row { name, ..self }
     }
 
@@ -144,7 +146,7 @@ impl Row {
         }
     }
 
-    const fn array(mut self, length: Length) -> Row {
+    pub(super) const fn array(mut self, length: Length) -> Row {
         self.length = Some(length);
         match (length, self.element) {
             (UpTo(_), Numeric(_)) => self.redeclares(Redeclaration::LENGTH),
@@ -171,7 +173,7 @@ impl Row {
         self
     }
 
-    const fn redeclares(self, redeclaration: Redeclaration) -> Row {
+    pub(super) const fn redeclares(self, redeclaration: Redeclaration) -> Row {
         Row {
             redeclaration,
             ..self
@@ -190,7 +192,7 @@ const FRAG_DEPTH: Row =
     output(FragDepth, FLOAT, FRAG, since(110, 300)).redeclares(Redeclaration::DEPTH_LAYOUT);
 
 #[rustfmt::skip]
-pub(super) static ROWS: &[Row] = &[
+pub(super) const ROWS: &[Row] = &[
     // The members of `gl_PerVertex`, in its order.
     output(Position, VEC4, EMITTING, ALWAYS).in_block(),
     output(PointSize, FLOAT, VERT, ALWAYS).in_block(),
@@ -217,13 +219,16 @@ pub(super) static ROWS: &[Row] = &[
     input(VertexIndex, INT, VERT, ALWAYS.vulkan_only()),
     input(InstanceIndex, INT, VERT, ALWAYS.vulkan_only()),
     INSTANCE_ID,
+    input(InstanceId, INT, AT_PRIMITIVE, RAYS),
     INSTANCE_ID.spelt("gl_InstanceIDARB", &[ArbDrawInstanced]),
     BASE_VERTEX,
     BASE_VERTEX.spelt("gl_BaseVertexARB", &[ArbShaderDrawParameters]),
     BASE_INSTANCE,
     BASE_INSTANCE.spelt("gl_BaseInstanceARB", &[ArbShaderDrawParameters]),
     DRAW_ID,
+    input(DrawId, INT, Stages::TASK.union(Stages::MESH), MESHES),
     DRAW_ID.spelt("gl_DrawIDARB", &[ArbShaderDrawParameters]),
+    input(DrawId, INT, Stages::TASK.union(Stages::MESH), MESHES).named("gl_DrawIDARB"),
 
     input(PatchVertices, INT, TESS, ALWAYS),
     input(TessCoord, VEC3, TESE, ALWAYS),
@@ -239,10 +244,13 @@ pub(super) static ROWS: &[Row] = &[
     input(PrimitiveId, INT, GEOM, ALWAYS).named("gl_PrimitiveIDIn"),
     input(PrimitiveId, INT, TESS, ALWAYS),
     output(PrimitiveId, INT, GEOM, ALWAYS),
+    input(PrimitiveId, INT, AT_PRIMITIVE, RAYS),
     input(PrimitiveId, INT, FRAG, PRIMITIVES).flat(),
     output(Layer, INT, GEOM, ALWAYS),
+    output(Layer, INT, VERT.union(TESE), EARLY_VIEWPORTS),
     input(Layer, INT, FRAG, LAYERS).flat(),
     output(ViewportIndex, INT, GEOM, desktop(410).or(&[ArbViewportArray])),
+    output(ViewportIndex, INT, VERT.union(TESE), EARLY_VIEWPORTS),
     input(ViewportIndex, INT, FRAG, VIEWPORTS).flat(),
 
     input(FragCoord, VEC4, FRAG, ALWAYS).redeclares(Redeclaration::COORDINATE_CONVENTIONS),

@@ -112,7 +112,9 @@ impl Checker<'_> {
     /// The same, but that desktop GLSL may take the outermost from the indices.
     #[inline]
     pub(super) fn require_lengths_of_variable(&mut self, ty: Type, span: Span) {
-        let element = self.implicit_element(ty).filter(|_| !self.language.is_es());
+        let element = self.implicit_element(ty).filter(|_| {
+            !self.language.is_es() || self.language.has(Extension::ExtNonuniformQualifier)
+        });
         self.require_lengths(element.unwrap_or(ty), span);
     }
 

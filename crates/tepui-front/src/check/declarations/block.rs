@@ -2,7 +2,7 @@
 
 use tepui_ir::{
     AddressSpace, ArrayLength, BlockPacking, Global, LayoutId, Limit, Member, Precision, Qualifier,
-    Qualifiers, Stage, Struct, Type,
+    Qualifiers, Struct, Type,
 };
 use tepui_source::{Name, Span};
 
@@ -13,8 +13,8 @@ use crate::check::qualifiers::{Accepted, LayoutKey, MEMORY_FLAGS, Qualification}
 use crate::check::scope::Symbol;
 use crate::check::words::Storage;
 use crate::check::{Checker, ENHANCED_LAYOUTS};
-use crate::language::Availability;
 use crate::language::Extension::*;
+use crate::language::{Availability, Stages};
 use crate::token::{Token, TokenKind};
 
 const UNIFORM_BLOCKS: Availability = Availability::since(140, 300).or(&[ArbUniformBufferObject]);
@@ -33,7 +33,8 @@ struct Header {
 fn accepted_by_block(space: AddressSpace) -> Accepted {
     use LayoutId::*;
     use LayoutKey::{ColumnMajor, Id, Packing, PushConstant, RowMajor};
-    let varying = Qualifier::PATCH | Qualifier::PRECISE;
+    let varying =
+        Qualifier::PATCH | Qualifier::PRECISE | Qualifier::PER_PRIMITIVE | Qualifier::PER_VERTEX;
     let of_buffers = |key| {
         matches!(
             key,
@@ -59,7 +60,27 @@ fn accepted_by_block(space: AddressSpace) -> Accepted {
             };
             Accepted::stored("push constants", Qualifier::empty(), keys).with_idle(MEMORY_FLAGS)
         }
-        AddressSpace::StorageBlock => Accepted::stored("a buffer block", MEMORY_FLAGS, of_buffers),
+        AddressSpace::StorageBlock => Accepted::stored("a buffer block", MEMORY_FLAGS, |key| {
+            use LayoutKey::{BufferReference, BufferReferenceAlign};
+            matches!(
+                key,
+                Id(Set | Binding | Align)
+                    | Packing(_)
+                    | RowMajor
+                    | ColumnMajor
+                    | BufferReference
+                    | BufferReferenceAlign
+            )
+        }),
+        AddressSpace::ShaderRecord | AddressSpace::Workgroup => {
+            Accepted::stored("this block", MEMORY_FLAGS, |key| {
+                matches!(
+                    key,
+                    LayoutKey::ShaderRecord | Id(Align) | Packing(_) | RowMajor | ColumnMajor
+                )
+            })
+        }
+        _ if space.is_extended() => super::payload::PAYLOAD,
         _ => Accepted::stored("a uniform block", Qualifier::empty(), of_buffers)
             .with_idle(MEMORY_FLAGS),
     }
@@ -84,6 +105,8 @@ impl Checker<'_> {
         let name = self.advance();
         let is_global = self.require_global_scope("a block", name.span);
         let header = self.block_header(qualification, name.span);
+        let reference = (qualification.find(LayoutKey::BufferReference))
+            .map(|_| self.declare_reference(qualification, name));
         let members = self.members(|this, qualification, member| {
             this.block_member(&header, qualification, member)
         })?;
@@ -99,7 +122,11 @@ impl Checker<'_> {
         let mut global = Global::new(instance_name, Type::ERROR, header.space);
         (global.span, global.qualifiers) = (span, header.qualifiers);
 
-        let is_builtin = self.text(name.name).starts_with("gl_");
+        let is_builtin = self.text(name.name).starts_with("gl_")
+            && block
+                .members
+                .iter()
+                .all(|member| member.qualifiers.decorations.is_none());
         if is_builtin {
             self.take_builtin_members(&mut block, header.space);
         } else {
@@ -108,6 +135,17 @@ impl Checker<'_> {
         self.lay_out(&mut block, header.space, header.qualifiers);
         if header.space == AddressSpace::Output {
             self.resolve_member_feedback(&mut global.qualifiers, &mut block.members, name.span);
+        }
+        if let Some(reference) = reference {
+            self.define_reference(
+                reference,
+                qualification,
+                block.clone(),
+                header.qualifiers.packing,
+            );
+            if instance.is_none() {
+                return self.expect(TokenKind::Semicolon);
+            }
         }
         let ty = self.add_struct(block);
         global.ty = if instance.is_some() {
@@ -137,10 +175,12 @@ impl Checker<'_> {
         let defaults = match space {
             AddressSpace::UniformBlock => Some(self.interface.uniform_defaults),
             AddressSpace::StorageBlock => Some(self.interface.buffer_defaults),
-            AddressSpace::PushConstant => Some(BlockDefaults {
-                packing: BlockPacking::Std430,
-                ..self.interface.uniform_defaults
-            }),
+            AddressSpace::PushConstant | AddressSpace::ShaderRecord | AddressSpace::Workgroup => {
+                Some(BlockDefaults {
+                    packing: BlockPacking::Std430,
+                    ..self.interface.uniform_defaults
+                })
+            }
             _ => None,
         };
         if space == AddressSpace::UniformBlock {
@@ -161,7 +201,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn refuse_std430(&mut self, qualification: &Qualification) {
-        if let Some(item) = qualification.find(LayoutKey::Packing(BlockPacking::Std430)) {
+        if let Some(item) = qualification.find(LayoutKey::Packing(BlockPacking::Std430))
+            && !self.language.has(ExtScalarBlockLayout)
+        {
             self.error(
                 item.span,
                 "`std430` is for buffer blocks and push constants, not uniform blocks",
@@ -178,7 +220,17 @@ impl Checker<'_> {
                 self.require(&UNIFORM_BLOCKS, "a uniform block", span);
                 AddressSpace::UniformBlock
             }
+            Some(Storage::Buffer) if qualification.find(LayoutKey::ShaderRecord).is_some() => {
+                self.payload_space(AddressSpace::ShaderRecord, span)
+            }
             Some(Storage::Buffer) => AddressSpace::StorageBlock,
+            Some(Storage::Payload(space)) => self.payload_space(space, span),
+            Some(Storage::Shared) => {
+                const SHARED_BLOCKS: Availability =
+                    Availability::extension(&[ExtSharedMemoryBlock]).in_stages(Stages::WORKGROUPS);
+                self.require(&SHARED_BLOCKS, "a `shared` block", span);
+                AddressSpace::Workgroup
+            }
             Some(storage @ (Storage::In | Storage::Out)) => {
                 self.require(&VARYING_BLOCKS, "an input or output block", span);
                 let space = if storage == Storage::In {
@@ -186,7 +238,7 @@ impl Checker<'_> {
                 } else {
                     AddressSpace::Output
                 };
-                if self.is_outer_interface(space) || self.language.stage == Stage::Compute {
+                if self.is_outer_interface(space) || !self.has_varyings(space) {
                     let stage = self.language.stage.description();
                     self.error(
                         span,
@@ -253,17 +305,23 @@ impl Checker<'_> {
                 flags: VARYING_FLAGS,
                 ..self.accepted_by_varying(header.space)
             },
-            AddressSpace::StorageBlock => Accepted::stored(
-                "a member of a buffer block",
-                MEMORY_FLAGS | Qualifier::PRECISE,
-                of_buffers,
-            ),
+            AddressSpace::StorageBlock | AddressSpace::ShaderRecord | AddressSpace::Workgroup => {
+                Accepted::stored(
+                    "a member of a buffer block",
+                    MEMORY_FLAGS | Qualifier::PRECISE,
+                    of_buffers,
+                )
+            }
             _ => Accepted::stored(
                 "a member of a uniform block",
                 Qualifier::PRECISE,
                 of_buffers,
             )
             .with_idle(MEMORY_FLAGS),
+        };
+        let qualification = &match header.space {
+            AddressSpace::StorageBlock => std::borrow::Cow::Borrowed(qualification),
+            _ => self.without_promises(qualification, member.ty),
         };
         let mut qualifiers = self.accept_qualifiers(qualification, &accepted);
         qualifiers.flags |= header.qualifiers.flags;
@@ -294,6 +352,12 @@ impl Checker<'_> {
         if contents.has_opaque {
             self.error(member.span, "a block cannot hold an opaque handle");
         }
+        if self.holds_unsized_special(member.ty) {
+            self.error(
+                member.span,
+                format!("a block cannot hold `{}`", self.spell(member.ty)),
+            );
+        }
         if contents.has_matrix && is_row_major(qualification).unwrap_or(header.is_row_major) {
             qualifiers.flags |= Qualifier::ROW_MAJOR;
         }
@@ -307,7 +371,9 @@ impl Checker<'_> {
             let Member { name, span, ty, .. } = *member;
             self.check_spelling(name, span);
             match (self.implicit_element(ty), space) {
-                (Some(element), AddressSpace::StorageBlock) if index + 1 == count => {
+                (Some(element), AddressSpace::StorageBlock | AddressSpace::ShaderRecord)
+                    if index + 1 == count =>
+                {
                     self.require_lengths(element, span);
                     member.ty = self.module.types.array(element, ArrayLength::Runtime);
                 }
@@ -335,6 +401,8 @@ impl Checker<'_> {
             AddressSpace::StorageBlock => {
                 self.bind_resource(&mut global, Limit::MaxShaderStorageBufferBindings, true)
             }
+            AddressSpace::Workgroup => self.require_lengths(ty, span),
+            space if space.is_extended() => self.check_payload(&mut global),
             AddressSpace::PushConstant => {
                 if let Some(earlier) = self.interface.push_constants.replace(name.span) {
                     self.conflict(
@@ -361,7 +429,10 @@ impl Checker<'_> {
                 }
                 let first = self.members_of(ty).first();
                 if self.options.requires_locations
-                    && first.is_some_and(|m| m.qualifiers.get(LayoutId::Location).is_none())
+                    && first.is_some_and(|m| {
+                        m.qualifiers.get(LayoutId::Location).is_none()
+                            && m.qualifiers.decorations.is_none()
+                    })
                 {
                     self.missing_layout(span, "location", "-fauto-map-locations");
                 }
@@ -395,10 +466,11 @@ impl Checker<'_> {
                 earlier,
             );
         }
-        if !matches!(
-            self.scopes.find(name.name).map(|binding| binding.symbol),
-            Some(Symbol::Block)
-        ) {
+        let is_declared = match self.scopes.find(name.name).map(|binding| binding.symbol) {
+            Some(Symbol::Type(ty)) => self.module.types.as_reference(ty).is_some(),
+            symbol => matches!(symbol, Some(Symbol::Block)),
+        };
+        if !is_declared {
             self.declare(name.name, name.span, Symbol::Block);
         }
     }

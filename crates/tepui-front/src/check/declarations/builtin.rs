@@ -279,8 +279,48 @@ impl Checker<'_> {
         }
     }
 
+    fn redeclare_mesh_block(&mut self, name: Token, mut global: Global) {
+        let instance = match self.text(name.name) {
+            "gl_MeshPerVertexEXT" => "gl_MeshVerticesEXT",
+            "gl_MeshPerPrimitiveEXT" => "gl_MeshPrimitivesEXT",
+            _ => return self.check_spelling(name.name, name.span),
+        };
+        let is_named =
+            self.text(global.name) == instance && self.module.types.as_array(global.ty).is_some();
+        let Some(variable) = BuiltinVariable::from_name(instance).filter(|_| is_named) else {
+            return self.error(
+                global.span,
+                format!("this block must have the instance name `{instance}[]`"),
+            );
+        };
+        let per_primitive = if instance.contains("Primitives") {
+            Qualifier::PER_PRIMITIVE
+        } else {
+            Qualifier::empty()
+        };
+        let is_misplaced =
+            |member: &&Member| member.qualifiers.flags & Qualifier::PER_PRIMITIVE != per_primitive;
+        if let Some(member) = self.members_of(global.ty).iter().find(is_misplaced) {
+            return self.error(
+                member.span,
+                "this belongs to the other block of a mesh's built-ins",
+            );
+        } else if self.declared_builtin(variable).is_some() {
+            return self.error(
+                name.span,
+                format!("`{instance}` must be declared once, before it is used"),
+            );
+        }
+        global.qualifiers.flags |= Qualifier::REDECLARED_IN_BLOCK | per_primitive;
+        let span = global.span;
+        self.add_builtin(variable, global, span);
+    }
+
     pub(super) fn redeclare_builtin_block(&mut self, name: Token, mut global: Global) {
         let (stage, space) = (self.language.stage, global.space);
+        if stage == Stage::Mesh {
+            return self.redeclare_mesh_block(name, global);
+        }
         let block_name = if stage == Stage::Fragment {
             "gl_PerFragment"
         } else {

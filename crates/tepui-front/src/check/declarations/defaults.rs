@@ -1,7 +1,8 @@
 //! Declarations that are only qualifiers: the stage's execution modes, and defaults for blocks.
 
 use tepui_ir::{
-    ConstData, LayoutId, Limit, Modes, Precision, Primitive, Qualifier, SpecConstant, Stage, Type,
+    ConstData, LayoutId, Limit, ModeFlags, Modes, Precision, Primitive, Qualifier, SpecConstant,
+    Stage, Type,
 };
 use tepui_source::{Name, Span};
 
@@ -38,8 +39,16 @@ fn accepted_keys(storage: Storage, stage: Stage) -> fn(LayoutKey) -> bool {
                     | Invocations
             )
         },
-        (Storage::In, Stage::Fragment) => |key| key == EarlyFragmentTests,
-        (Storage::In, Stage::Compute) => |key| matches!(key, LocalSize(_) | LocalSizeId(_)),
+        (Storage::In, Stage::Fragment) => |key| matches!(key, EarlyFragmentTests | Mode(_)),
+        (Storage::In, _) if stage.has_workgroups() => {
+            |key| matches!(key, LocalSize(_) | LocalSizeId(_) | Mode(_))
+        }
+        (Storage::Out, Stage::Mesh) => |key| {
+            matches!(
+                key,
+                Primitive(Points | Lines | Triangles) | MaxVertices | MaxPrimitives
+            )
+        },
         (Storage::Out, Stage::Vertex | Stage::TessEvaluation) => {
             |key| matches!(key, Id(XfbBuffer | XfbStride))
         }
@@ -68,6 +77,11 @@ impl Checker<'_> {
     pub(super) fn default_layout(&mut self, qualification: &Qualification) {
         use Storage::{Buffer, In, Out, Uniform};
         let span = qualification.span;
+        if let ([item], None) = (&qualification.layout[..], qualification.storage)
+            && item.key == LayoutKey::Mode(ModeFlags::PRIMITIVE_CULLING)
+        {
+            return self.set_mode(*item, In);
+        }
         let Some(storage @ (In | Out | Uniform | Buffer)) = qualification.storage else {
             return self.error(span, "these qualifiers need a type and a name");
         };
@@ -107,13 +121,21 @@ impl Checker<'_> {
         if let Some(stride) = qualifiers.get(LayoutId::XfbStride) {
             self.set_feedback_stride(self.interface.xfb_buffer, stride, 4, span);
         }
-        if self.language.stage == Stage::Compute {
+        if self.language.stage.has_workgroups() && storage == Storage::In {
+            for item in qualification
+                .layout
+                .iter()
+                .filter(|item| matches!(item.key, LayoutKey::Mode(_)))
+            {
+                self.set_mode(*item, storage);
+            }
             return self.declare_workgroup_size(qualification);
         }
         let counts = |modes: &Modes| {
             (
                 modes.input_primitive.is_some(),
                 modes.output_vertices.is_some(),
+                modes.output_primitives.is_some(),
             )
         };
         let known = counts(&self.module.modes);
@@ -131,6 +153,7 @@ impl Checker<'_> {
     fn set_mode(&mut self, item: LayoutItem, storage: Storage) {
         let value = match item.key {
             LayoutKey::Vertices => self.within(item, 1, Limit::MaxPatchVertices),
+            LayoutKey::MaxVertices if self.language.stage == Stage::Mesh => item.value,
             LayoutKey::MaxVertices => self.within(item, 0, Limit::MaxGeometryOutputVertices),
             LayoutKey::Invocations => self.within(item, 1, Limit::MaxGeometryShaderInvocations),
             _ => item.value,
@@ -148,6 +171,19 @@ impl Checker<'_> {
                 contradicts(&mut modes.output_vertices, value)
             }
             LayoutKey::Invocations => contradicts(&mut modes.invocations, value),
+            LayoutKey::MaxPrimitives => contradicts(&mut modes.output_primitives, value),
+            LayoutKey::Mode(mode) => {
+                modes.flags |= mode;
+                // Only the ARB extension implies the early tests.
+                modes.early_fragment_tests |= mode == ModeFlags::POST_DEPTH_COVERAGE
+                    && self
+                        .language
+                        .has(crate::language::Extension::ArbPostDepthCoverage);
+                let rivals = [ModeFlags::INTERLOCKS, ModeFlags::DERIVATIVE_GROUPS];
+                rivals
+                    .iter()
+                    .any(|&rivals| (modes.flags & rivals).iter().count() > 1)
+            }
             key => {
                 modes.point_mode |= key == LayoutKey::PointMode;
                 modes.early_fragment_tests |= key == LayoutKey::EarlyFragmentTests;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tepui_ir::layout::Layout;
 use tepui_ir::{
     AddressSpace, Direction, Function, FunctionId, LayoutId, Limit, Opaque, Param, Qualifier,
-    Subroutine, Type,
+    RawPassing, Subroutine, Type,
 };
 use tepui_source::{Name, Span};
 
@@ -32,6 +32,9 @@ pub(in crate::check) struct FunctionFacts {
     has_prototype: bool,
     /// Whether any of its declarations has a `precise` result.
     is_precise: bool,
+    pub is_nonuniform: bool,
+    /// Its `spirv_instruction`, which stands for a definition.
+    pub instruction: Option<u32>,
     pub definition: Option<Definition>,
     /// What it calls, and where. A subroutine type calls each function of that type.
     pub callees: Vec<(FunctionId, Span)>,
@@ -39,6 +42,7 @@ pub(in crate::check) struct FunctionFacts {
     pub is_called_at_start: bool,
 }
 
+const RAW_FLAGS: Qualifier = Qualifier::SPIRV_BY_REFERENCE.union(Qualifier::SPIRV_LITERAL);
 type Parameters = SmallVec<[(Local, Direction); 6]>;
 
 impl Checker<'_> {
@@ -54,6 +58,9 @@ impl Checker<'_> {
             self.reported_names.insert(name.name);
             return Err(crate::check::cursor::SyntaxError);
         };
+        if self.at_attributes() {
+            self.function_attributes()?;
+        }
         function.params = parameters
             .iter()
             .map(|parameter| self.param(parameter))
@@ -78,10 +85,41 @@ impl Checker<'_> {
         }
         let id = self.declare_function(name, function, facts);
         self.functions[id.index()].is_precise |= qualification.flags.contains(Qualifier::PRECISE);
+        self.functions[id.index()].is_nonuniform |=
+            qualification.flags.contains(Qualifier::NONUNIFORM);
+        if let Some(instruction) = qualification.instruction {
+            self.raw_function(id, instruction, is_prototype);
+        }
         self.subroutine_function(qualification, id, is_prototype);
         match is_prototype {
             true => self.expect_semicolon(),
             false => self.nested(1, |this| this.function_body(id, &parameters)),
+        }
+    }
+
+    fn raw_function(&mut self, id: FunctionId, instruction: u32, is_prototype: bool) {
+        let passing = |param: &Param| match param.flags {
+            flags if flags.contains(Qualifier::SPIRV_LITERAL) => RawPassing::Literal,
+            flags if flags.contains(Qualifier::SPIRV_BY_REFERENCE) => RawPassing::Pointer,
+            _ if matches!(param.ty.space(), None | Some(AddressSpace::Uniform)) => {
+                RawPassing::Value
+            }
+            _ => RawPassing::Pointer,
+        };
+        let parameters = self
+            .module
+            .function(id)
+            .params
+            .iter()
+            .map(passing)
+            .collect();
+        self.module.raw.instructions[instruction as usize].parameters = parameters;
+        self.functions[id.index()].instruction = Some(instruction);
+        if !is_prototype {
+            self.error(
+                self.module.function(id).span,
+                "a `spirv_instruction` cannot have a body",
+            );
         }
     }
 
@@ -150,6 +188,7 @@ impl Checker<'_> {
         }
         self.require_lengths(ty, span);
         self.check_size(ty, span);
+        let qualification = self.without_promises(&qualification, ty);
         let direction = self.direction(&qualification, ty);
         let local = Local {
             name,
@@ -172,6 +211,12 @@ impl Checker<'_> {
             Some(Storage::Out) => (Direction::Out, true),
             Some(Storage::InOut) => (Direction::InOut, true),
             storage => (Direction::In, storage == Some(Storage::In)),
+        };
+        // A ray query is the caller's own, whichever way it is said to pass.
+        let direction = if self.is_ray_query(ty) {
+            Direction::In
+        } else {
+            direction
         };
         let types = &self.module.types;
         let is_array = types.as_array(ty).is_some();
@@ -196,6 +241,7 @@ impl Checker<'_> {
             is_const: direction == Direction::In,
             storage: is_direction,
             flags: Qualifier::PRECISE
+                | RAW_FLAGS
                 | if is_image {
                     MEMORY_FLAGS
                 } else {
@@ -209,6 +255,9 @@ impl Checker<'_> {
 
     fn param(&self, &(local, direction): &(Local, Direction)) -> Param {
         let ty = match direction {
+            Direction::In if self.is_ray_query(local.ty) => {
+                local.ty.pointer(AddressSpace::Private, Layout::NONE)
+            }
             Direction::In if self.module.types.contents(local.ty).has_opaque => {
                 local.ty.pointer(AddressSpace::Uniform, Layout::NONE)
             }
@@ -339,6 +388,15 @@ impl Checker<'_> {
         let (first_statement, first_expr) = (self.tree.statements.len(), self.tree.expr_count());
         let parsed = self.scoped(|this| {
             for &(parameter, _) in parameters {
+                for flag in parameter.flags & RAW_FLAGS {
+                    this.error(
+                        parameter.span,
+                        format!(
+                            "`{}` with a function's own body is not supported",
+                            flag.keyword()
+                        ),
+                    );
+                }
                 let local = this.tree.add_local(parameter);
                 if parameter.name.is_none() {
                     this.error_unless_vulkan(

@@ -7,7 +7,9 @@ mod builtin;
 mod defaults;
 mod feedback;
 mod function;
+mod payload;
 mod precision;
+mod reference;
 mod requalification;
 mod types;
 mod uniform;
@@ -22,7 +24,7 @@ use tepui_source::{Name, Span};
 
 use super::Checker;
 use super::cursor::{Parsed, holds_two_underscores};
-use super::qualifiers::Qualification;
+use super::qualifiers::{LayoutKey, Qualification};
 use super::scope::Symbol;
 use super::words::Keyword;
 use crate::builtins::BuiltinVariable;
@@ -102,6 +104,9 @@ impl Checker<'_> {
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
         }
+        if self.at_attributes() {
+            self.function_attributes()?;
+        }
         if self.word().is_name() && self.named_type().is_none() {
             self.adopt_unavailable_qualifier();
         }
@@ -110,6 +115,7 @@ impl Checker<'_> {
             return Ok(());
         }
         let ty = self.type_specifier()?;
+        let qualification = self.without_promises(&qualification, ty);
         if self.at(TokenKind::Semicolon) {
             self.empty_declaration(&qualification, ty);
             return self.expect_semicolon();
@@ -130,7 +136,9 @@ impl Checker<'_> {
     /// Parses a block, `layout(...) in;` or `invariant name;`, if one follows the qualifiers.
     fn declaration_without_type(&mut self, qualification: &Qualification) -> Parsed<bool> {
         if self.at(TokenKind::Semicolon) {
-            self.default_layout(qualification);
+            if !qualification.states_mode {
+                self.default_layout(qualification);
+            }
             self.advance();
             return Ok(true);
         }
@@ -139,6 +147,11 @@ impl Checker<'_> {
         }
         match self.next_kind() {
             TokenKind::LeftBrace => self.block(qualification)?,
+            TokenKind::Semicolon if qualification.find(LayoutKey::BufferReference).is_some() => {
+                let name = self.advance();
+                self.declare_reference(qualification, name);
+                self.advance();
+            }
             TokenKind::Semicolon | TokenKind::Comma if self.named_type().is_none() => {
                 self.requalification(qualification)?;
             }
@@ -183,7 +196,12 @@ impl Checker<'_> {
     #[cold]
     fn report_spelling(&mut self, name: Name, span: Span) {
         let text = self.text(name);
-        if text.starts_with("gl_") {
+        if self
+            .language
+            .has(crate::language::Extension::ExtSpirvIntrinsics)
+        {
+            // A header of intrinsics declares the built-ins of other extensions.
+        } else if text.starts_with("gl_") {
             self.error(
                 span,
                 format!("`{text}` cannot be declared: names that start with `gl_` are reserved"),

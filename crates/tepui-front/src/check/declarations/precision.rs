@@ -52,7 +52,7 @@ impl Checker<'_> {
             Some(Scalar::F32) => Some(Type::F32),
             Some(Scalar::I32 | Scalar::U32) => Some(Type::I32),
             _ => match self.module.types.as_opaque(innermost)? {
-                Opaque::Subroutine(_) => None,
+                Opaque::Subroutine(_) | Opaque::AccelerationStructure | Opaque::RayQuery => None,
                 _ => Some(innermost),
             },
         }

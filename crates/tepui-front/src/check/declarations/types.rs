@@ -24,7 +24,7 @@ const MAX_SCANNED_MEMBERS: usize = 32;
 
 impl Checker<'_> {
     /// A type's name or a struct's definition, and any dimensions after it.
-    pub(super) fn type_specifier(&mut self) -> Parsed<Type> {
+    pub(in crate::check) fn type_specifier(&mut self) -> Parsed<Type> {
         let element = match self.named_type() {
             Some(ty) => {
                 self.advance();
@@ -32,6 +32,12 @@ impl Checker<'_> {
             }
             None if self.word() == Word::Keyword(Keyword::Struct) => {
                 self.nested(1, Self::struct_definition)?
+            }
+            None if self.word() == Word::Keyword(Keyword::CooperativeMatrix) => {
+                self.nested(1, Self::cooperative_type)?
+            }
+            None if self.word() == Word::Keyword(Keyword::RawType) => {
+                self.nested(1, Self::raw_type)?
             }
             None => self.unknown_type()?,
         };
@@ -78,7 +84,7 @@ impl Checker<'_> {
         let members = self.members(|this, qualification, member| {
             this.require_lengths(member.ty, member.span);
             let innermost = this.module.types.innermost(member.ty);
-            if let Some(Opaque::AtomicCounter | Opaque::Subroutine(_)) =
+            if let Some(Opaque::AtomicCounter | Opaque::Subroutine(_) | Opaque::RayQuery) =
                 this.module.types.as_opaque(innermost)
             {
                 this.error(
@@ -87,7 +93,8 @@ impl Checker<'_> {
                 );
             }
             this.check_spelling(member.name, member.span);
-            this.accept_qualifiers(qualification, &MEMBER)
+            let qualification = this.without_promises(qualification, member.ty);
+            this.accept_qualifiers(&qualification, &MEMBER)
         })?;
         let ty = self.add_struct(Struct {
             name,

@@ -16,11 +16,14 @@ pub(super) const UNIFORM_LOCATIONS: Availability =
 const COUNTER_BYTES: u32 = 4;
 
 /// What a uniform takes, by the innermost part of its type.
-fn accepted(opaque: Option<Opaque>, has_opaque: bool) -> Accepted {
+fn accepted(opaque: Option<Opaque>, has_opaque: bool, is_raw: bool) -> Accepted {
     use LayoutId::{Binding, InputAttachmentIndex, Location, Offset, Set};
     use LayoutKey::{Format, Id};
     let none = Qualifier::empty();
     match opaque {
+        None if is_raw => {
+            Accepted::stored("a uniform", none, |key| matches!(key, Id(Set | Binding)))
+        }
         None if has_opaque => {
             Accepted::stored("a uniform", none, |key| matches!(key, Id(Location | Set)))
         }
@@ -56,11 +59,18 @@ impl Checker<'_> {
         if global.ty == Type::ERROR {
             return;
         }
-        global.qualifiers = self.accept_qualifiers(qualification, &accepted(opaque, has_opaque));
+        let is_raw = matches!(
+            types.as_special(types.innermost(global.ty)),
+            Some(tepui_ir::Special::Raw(_))
+        );
+        global.qualifiers =
+            self.accept_qualifiers(qualification, &accepted(opaque, has_opaque, is_raw));
         self.require_lengths_of_variable(global.ty, global.span);
 
         self.check_uniform_location(qualification, global, has_opaque);
         match opaque {
+            None if is_raw => self.bind_resource(global, Limit::MaxCombinedTextureImageUnits, true),
+            Some(Opaque::RayQuery) => self.error(global.span, "a ray query cannot be a uniform"),
             None if self.language.is_vulkan() => {
                 let diagnostic = Diagnostic::error(
                     global.span,
@@ -178,6 +188,7 @@ impl Checker<'_> {
                 }
             }
             None if self.interface.has_unknown_layout => return,
+            None if self.language.has(Extension::ExtShaderImageLoadFormatted) => return,
             None if self.language.is_es() && !self.language.is_vulkan() => {
                 "an image needs a format, such as `layout(rgba8)`"
             }
@@ -187,7 +198,7 @@ impl Checker<'_> {
             Some(format) if format.texel() != image.texel => {
                 "this format is not one of this type of image"
             }
-            None | Some(R32f | R32i | R32ui) => return,
+            None | Some(R32f | R32i | R32ui | ImageFormat::R64i | ImageFormat::R64ui) => return,
             Some(_)
                 if self.language.is_es()
                     && !flags.intersects(Qualifier::READONLY | Qualifier::WRITEONLY) =>
@@ -221,8 +232,10 @@ impl Checker<'_> {
 
     /// `layout(binding = 0, offset = 8) uniform atomic_uint;`
     pub(super) fn default_counter_offset(&mut self, qualification: &Qualification, span: Span) {
-        let qualifiers =
-            self.accept_qualifiers(qualification, &accepted(Some(Opaque::AtomicCounter), true));
+        let qualifiers = self.accept_qualifiers(
+            qualification,
+            &accepted(Some(Opaque::AtomicCounter), true, false),
+        );
         if let Some((binding, offset)) = self.counter_place(&qualifiers, span) {
             self.interface.counter_offsets.insert(binding, offset);
         }

@@ -2,7 +2,7 @@
 
 use tepui_ir::{
     AddressSpace, Const, ConstData, Global, GlobalId, Opaque, Precision, Qualifier, SpecConstant,
-    SpecConstantId, Stage, Type,
+    SpecConstantId, Type,
 };
 
 use super::{Declarator, ImplicitArray};
@@ -11,7 +11,7 @@ use crate::check::qualifiers::{Accepted, LayoutItem, LayoutKey, Qualification};
 use crate::check::scope::Symbol;
 use crate::check::words::Storage;
 use crate::check::{ARRAY_VALUES, Checker, PACK_420};
-use crate::language::Availability;
+use crate::language::{Availability, Extension};
 use crate::token::{Token, TokenKind};
 use crate::tree::{ExprId, Local, StatementKind, Usage};
 
@@ -31,8 +31,10 @@ const PRIVATE: Accepted = Accepted {
 const SHARED: Accepted = Accepted::stored(
     "a `shared` variable",
     Qualifier::PRECISE
-        .union(Qualifier::COHERENT)
-        .union(Qualifier::VOLATILE),
+        .union(Qualifier::ANY_COHERENT)
+        .union(Qualifier::VOLATILE)
+        .union(Qualifier::NONPRIVATE)
+        .union(Qualifier::ZEROED),
     |_| false,
 );
 
@@ -45,6 +47,26 @@ impl Checker<'_> {
         name: Token,
     ) -> Parsed<()> {
         let mut declarator = self.declarator(name, ty)?;
+        if qualification.storage == Some(Storage::Shared)
+            && self.language.has(Extension::ExtNullInitializer)
+            && self.eat(TokenKind::Equal)
+        {
+            self.expect(TokenKind::LeftBrace)?;
+            self.expect(TokenKind::RightBrace)?;
+            self.require_lengths(declarator.ty, declarator.span);
+            if self.require_global_scope("a `shared` variable", declarator.span) {
+                let flags = qualification.flags | Qualifier::ZEROED;
+                self.global_variable(
+                    &Qualification {
+                        flags,
+                        ..qualification.clone()
+                    },
+                    declarator,
+                    None,
+                );
+            }
+            return Ok(());
+        }
         // After a syntax error the variable still exists, so that its uses are not reported.
         let parsed = self
             .eat(TokenKind::Equal)
@@ -109,6 +131,17 @@ impl Checker<'_> {
         let Declarator { name, span, ty } = declarator;
         self.check_qualifiers(qualification, &LOCAL);
         if !ty.is_numeric() {
+            // No function calls itself, so one query serves all of its calls.
+            if self.is_ray_query(ty) {
+                let query = Global {
+                    span,
+                    ..Global::new(name, ty, AddressSpace::Private)
+                };
+                self.require_lengths(ty, span);
+                self.refuse_query_initialiser(ty, initialiser);
+                self.declare_global(query);
+                return;
+            }
             if !qualification.is_const
                 && let Some(ImplicitArray::Local(local)) = self.redeclared_array(declarator)
             {
@@ -145,6 +178,16 @@ impl Checker<'_> {
         });
         self.declare(name, span, Symbol::Local(local));
         self.add_statement(StatementKind::Declare(local, initialiser), span);
+    }
+
+    pub(super) fn is_ray_query(&self, ty: Type) -> bool {
+        self.module.types.as_opaque(self.module.types.innermost(ty)) == Some(Opaque::RayQuery)
+    }
+
+    fn refuse_query_initialiser(&mut self, ty: Type, initialiser: Option<ExprId>) {
+        if let Some(initialiser) = initialiser.filter(|_| self.is_ray_query(ty)) {
+            self.error(self.tree[initialiser].span, "a ray query cannot be copied");
+        }
     }
 
     /// Checks the type of a variable that is no uniform, input or output.
@@ -230,6 +273,11 @@ impl Checker<'_> {
                 self.check_plain_type(declarator);
                 global.qualifiers = self.accept_qualifiers(qualification, &SHARED);
             }
+            _ if space.is_extended() => {
+                self.require_lengths(global.ty, global.span);
+                global.qualifiers = self.accept_qualifiers(qualification, &super::payload::PAYLOAD);
+                self.check_payload(&mut global);
+            }
             _ => self.varying_variable(qualification, &mut global),
         }
         global.qualifiers.precision =
@@ -273,7 +321,12 @@ impl Checker<'_> {
         let fault = match (qualification.storage, self.language.stage) {
             (None, _) => return Some(AddressSpace::Private),
             (Some(Storage::Uniform), _) => return Some(AddressSpace::Uniform),
-            (Some(Storage::Shared), Stage::Compute) => return Some(AddressSpace::Workgroup),
+            (Some(Storage::Shared), stage) if stage.has_workgroups() => {
+                return Some(AddressSpace::Workgroup);
+            }
+            (Some(Storage::Payload(space)), _) => {
+                return Some(self.payload_space(space, qualification.span));
+            }
             (Some(Storage::Shared), _) => "`shared` is only available in a compute shader",
             (Some(Storage::Buffer), _) => "a `buffer` variable must be a member of a block",
             (Some(storage), _) => return self.varying_space(storage, qualification.span),
@@ -293,8 +346,17 @@ impl Checker<'_> {
             span: global.span,
             ty: global.ty,
         };
-        self.check_plain_type(declarator);
+        match self.is_ray_query(global.ty) {
+            true => self.refuse_query_initialiser(global.ty, initialiser),
+            false => self.check_plain_type(declarator),
+        }
         global.qualifiers = self.accept_qualifiers(qualification, &PRIVATE);
+        if qualification.is_const && qualification.decorations.is_some() {
+            self.error(
+                qualification.span,
+                "`spirv_decorate` on a constant is not supported",
+            );
+        }
         let precision = self.declared_precision(qualification, global.ty, global.span);
         global.qualifiers.precision = precision;
 

@@ -30,7 +30,8 @@ pub(super) const INNER_LOCATIONS: Availability =
 
 /// The flags that some input or output may have.
 pub(super) const VARYING_FLAGS: Qualifier = (INTERPOLATION_FLAGS.union(AUXILIARY_FLAGS))
-    .union(Qualifier::INVARIANT.union(Qualifier::PRECISE));
+    .union(Qualifier::INVARIANT.union(Qualifier::PRECISE))
+    .union(Qualifier::PER_PRIMITIVE.union(Qualifier::PER_VERTEX));
 
 impl Checker<'_> {
     /// Whether `in`, `out`, `attribute` or `varying` means an input or an output here.
@@ -59,8 +60,12 @@ impl Checker<'_> {
                 self.warning(span, "`varying` has no effect in a geometry shader");
                 return Some(AddressSpace::Private);
             }
-            (Storage::In, stage) if stage != Stage::Compute => return Some(AddressSpace::Input),
-            (Storage::Out, stage) if stage != Stage::Compute => return Some(AddressSpace::Output),
+            (Storage::In, _) if self.has_varyings(AddressSpace::Input) => {
+                return Some(AddressSpace::Input);
+            }
+            (Storage::Out, _) if self.has_varyings(AddressSpace::Output) => {
+                return Some(AddressSpace::Output);
+            }
             (_, stage) => self.error(
                 span,
                 format!(
@@ -70,6 +75,13 @@ impl Checker<'_> {
             ),
         }
         None
+    }
+
+    /// Whether the stage can declare inputs or outputs. With intrinsics, any can declare built-ins.
+    pub(super) fn has_varyings(&self, space: AddressSpace) -> bool {
+        self.language.stage < Stage::Compute
+            || (self.language.stage, space) == (Stage::Mesh, AddressSpace::Output)
+            || self.language.has(ExtSpirvIntrinsics)
     }
 
     /// Whether these are the inputs of a vertex shader or the outputs of a fragment shader.
@@ -134,7 +146,7 @@ impl Checker<'_> {
             Some(item) => {
                 self.require(&INNER_LOCATIONS, "`location` between stages", item.span);
             }
-            None if self.options.requires_locations => {
+            None if self.options.requires_locations && qualification.decorations.is_none() => {
                 self.missing_layout(span, "location", "-fauto-map-locations")
             }
             None => {}
@@ -160,6 +172,12 @@ impl Checker<'_> {
             );
         }
         self.require_lengths_of_variable(ty, span);
+        if qualification.decorations.is_some()
+            && global.qualifiers.get(LayoutId::Location).is_none()
+        {
+            // It is a built-in, of which we know nothing.
+            return;
+        }
         self.check_varying(ty, space, &global.qualifiers, span);
         if space == AddressSpace::Output {
             self.resolve_feedback(&mut global.qualifiers, ty, span);
@@ -212,7 +230,7 @@ impl Checker<'_> {
         let cannot_interpolate =
             |scalar: Scalar| scalar.kind() != ScalarKind::Float || scalar == Scalar::F64;
         if is_interpolated
-            && !flags.contains(Qualifier::FLAT)
+            && !flags.intersects(Qualifier::FLAT | Qualifier::PER_VERTEX)
             && self.language.at_least(130, 300)
             && self
                 .module
@@ -233,6 +251,23 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_patch(&mut self, flags: Qualifier, space: AddressSpace, span: Span) {
+        let side = (self.language.stage, space);
+        let is_fragment_input = side == (Stage::Fragment, AddressSpace::Input);
+        if flags.contains(Qualifier::PER_VERTEX) && !is_fragment_input {
+            self.error(
+                span,
+                "`pervertexEXT` only qualifies the input of a fragment shader",
+            );
+        }
+        if flags.contains(Qualifier::PER_PRIMITIVE)
+            && !is_fragment_input
+            && side != (Stage::Mesh, AddressSpace::Output)
+        {
+            self.error(
+                span,
+                "`perprimitiveEXT` only qualifies what passes from a mesh to a fragment shader",
+            );
+        }
         let is_between_tessellation = matches!(
             (self.language.stage, space),
             (Stage::TessControl, AddressSpace::Output)
@@ -346,8 +381,19 @@ impl Checker<'_> {
     }
 
     /// How many vertices the stage's layout gives to its inputs or outputs.
-    fn declared_vertex_count(&self, space: AddressSpace) -> Option<u32> {
-        match (self.language.stage, space) {
+    fn declared_vertex_count(&self, global: &Global) -> Option<u32> {
+        let counts_primitives = global.qualifiers.flags.contains(Qualifier::PER_PRIMITIVE)
+            || global.builtin.is_some_and(Builtin::is_primitive_indices);
+        match (self.language.stage, global.space) {
+            (Stage::Mesh, _) if counts_primitives => self.module.modes.output_primitives,
+            (Stage::Mesh, _) => self.module.modes.output_vertices,
+            // It may leave out the last vertices of a triangle.
+            (Stage::Fragment, _) => Some(
+                self.module
+                    .types
+                    .part_count(global.ty)
+                    .map_or(3, |own| own.min(3)),
+            ),
             (Stage::TessControl, AddressSpace::Output) => self.module.modes.output_vertices,
             (Stage::Geometry, _) => Some(match self.module.modes.input_primitive? {
                 Primitive::Lines => 2,
@@ -367,13 +413,13 @@ impl Checker<'_> {
         let Some((element, length)) = array.filter(|_| self.module.is_per_vertex(global)) else {
             return;
         };
-        match (length, self.declared_vertex_count(global.space)) {
+        match (length, self.declared_vertex_count(global)) {
             (ArrayLength::Implicit, None) => {}
             (ArrayLength::Implicit, Some(count)) => {
                 let ty = self
                     .module
                     .types
-                    .array(element, ArrayLength::Literal(count));
+                    .array(element, ArrayLength::Literal(count.max(1)));
                 self.resize(ImplicitArray::Global(id), ty, span);
             }
             (length, Some(count)) if length.for_layout() != count => {
@@ -389,6 +435,7 @@ impl Checker<'_> {
                 self.error(place, message);
             }
             (_, Some(_)) => {}
+            (_, None) if self.language.stage == Stage::Mesh => {}
             (length, None) => {
                 let (count, earlier) = *self
                     .interface

@@ -77,6 +77,7 @@ impl Checker<'_> {
                 name => self.invalid(field.span, format!("there is no method named `{name}`")),
             });
         }
+        let whole = self.dereferenced(whole);
         let (ty, span) = (self.type_of(whole), self.span_from(start));
         if !ty.is_scalar_or_vector() {
             return Ok(match self.find_member(ty, field.name) {
@@ -130,6 +131,8 @@ impl Checker<'_> {
             .set(Traits::IS_WRITE_ONLY, flags.contains(Qualifier::WRITEONLY));
         expr.traits
             .set(Traits::IS_GUARDED, flags.contains(Qualifier::VOLATILE));
+        expr.traits
+            .set(Traits::IS_NONUNIFORM, flags.contains(Qualifier::NONUNIFORM));
         self.part(expr, &[whole])
     }
 
@@ -174,6 +177,12 @@ impl Checker<'_> {
 
     #[inline(never)]
     pub(super) fn index(&mut self, whole: ExprId, index: ExprId, span: Span) -> ExprId {
+        if self.is_reference(whole)
+            && let Some(moved) = self.reference_arithmetic(BinaryOp::Add, whole, index, span)
+        {
+            return moved;
+        }
+        let index = self.resource_index(whole, index);
         let index = self.promoted(index);
         let (ty, index_type) = (self.type_of(whole), self.read(index));
         if !matches!(index_type, Type::I32 | Type::U32) {
@@ -183,6 +192,7 @@ impl Checker<'_> {
             Some((_, length)) => length,
             None if ty.is_matrix() => ArrayLength::Literal(ty.columns() as u32),
             None if ty.is_vector() => ArrayLength::Literal(ty.width() as u32),
+            None if self.as_cooperative(ty).is_some() => ArrayLength::Runtime,
             None if ty == Type::ERROR => return ExprId::ERROR,
             None => return self.invalid(span, format!("`{}` cannot be indexed", self.spell(ty))),
         };
@@ -227,12 +237,16 @@ impl Checker<'_> {
         let counts_vertices = matches!(self.tree[whole].kind, ExprKind::Global(_))
             && global.is_some_and(|global| self.module.is_per_vertex(global));
         if length == ArrayLength::Implicit
-            && !(counts_vertices && self.language.stage == Stage::TessControl)
+            && !(counts_vertices && matches!(self.language.stage, Stage::TessControl | Stage::Mesh))
+            && !self.make_unsized(whole)
         {
             self.error(
                 span,
                 "this array has no length yet, so its index must be a constant",
             );
+        }
+        if self.language.has(Extension::ExtNonuniformQualifier) {
+            return;
         }
         if !self.is_constant(index)
             && let Some((feature, elements)) = self.indexing_rule(ty, space)
@@ -308,6 +322,7 @@ impl Checker<'_> {
                 );
                 ArrayLength::Literal(count)
             }
+            _ if self.as_cooperative(ty).is_some() => return self.matrix_length(ty, span),
             _ if ty == Type::ERROR => return ExprId::ERROR,
             _ => return self.invalid(span, format!("`{}` has no method `length`", self.spell(ty))),
         };

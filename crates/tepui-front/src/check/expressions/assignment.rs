@@ -22,6 +22,9 @@ impl Checker<'_> {
         }
         let source = match op {
             None => self.coerce(source, ty, "the assigned value"),
+            Some(op) if self.module.types.as_special(ty).is_some() => {
+                return self.special_assignment(op, operator, target, source);
+            }
             Some(op) => self.compound_source(op, operator, target, source),
         };
         if self.module.types.as_array(ty).is_some() {
@@ -46,6 +49,22 @@ impl Checker<'_> {
             &[target, source],
             self.tree[target].span,
         )
+    }
+
+    /// `a += b` as `a = a + b`, which is the same only if finding `a` changes nothing.
+    fn special_assignment(
+        &mut self,
+        op: BinaryOp,
+        operator: Token,
+        target: ExprId,
+        source: ExprId,
+    ) -> ExprId {
+        if self.tree[target].traits.contains(Traits::HAS_EFFECTS) {
+            let message = "a compound assignment to a reference or matrix that is found with side effects is not supported";
+            return self.invalid(self.tree[target].span, message);
+        }
+        let value = self.binary(op, operator, target, source);
+        self.assignment(None, operator, target, value)
     }
 
     fn compound_source(
@@ -101,7 +120,7 @@ impl Checker<'_> {
     }
 
     /// An expression that writes its first operand.
-    fn update(&mut self, kind: ExprKind, operands: &[ExprId], span: Span) -> ExprId {
+    pub(super) fn update(&mut self, kind: ExprKind, operands: &[ExprId], span: Span) -> ExprId {
         let target = &self.tree[operands[0]];
         let mut expr = Expr::leaf(kind, target.ty, target.precision, span);
         expr.traits = Traits::HAS_EFFECTS;
@@ -141,6 +160,7 @@ impl Checker<'_> {
                 ExprKind::Local(local) => return self.try_write_local(local),
                 ExprKind::Global(global) => return self.try_write_global(global, outer),
                 ExprKind::Const(..) => return plain("a constant"),
+                ExprKind::Dereference(_) => return Ok(()),
                 ExprKind::Swizzle(_, lanes) if repeats_component(lanes) => {
                     return plain("a swizzle that repeats a component");
                 }
@@ -181,6 +201,13 @@ impl Checker<'_> {
         let global = self.module.global(id);
         let fault = match global.space {
             AddressSpace::Input => "which is an input",
+            AddressSpace::ShaderRecord => "which is in the shader record",
+            AddressSpace::HitAttribute if self.language.stage != Stage::Intersection => {
+                "but in an intersection shader"
+            }
+            AddressSpace::TaskPayload if self.language.stage != Stage::Task => {
+                "but in a task shader"
+            }
             space if space.is_read_only() => "which is a uniform",
             _ if self.global_usage[id.index()].contains(Usage::IS_CONST) => "which is `const`",
             AddressSpace::Output

@@ -58,6 +58,12 @@ impl Checker<'_> {
         self.pass_hidden_arguments(overload, span);
         expr.kind = self.add_call(Callee::Builtin(overload.call), start);
         expr.cost = CALL_COST;
+        if !self.module.extensions.is_empty() {
+            self.note_builtin_call(overload.call, &arguments, span);
+            if Self::is_collective(overload.call) {
+                expr.cost = u8::MAX;
+            }
+        }
         if overload.call.is_constant_expression() {
             if self.language.version.number == 110 {
                 return self.operation(expr, &arguments);
@@ -150,18 +156,22 @@ impl Checker<'_> {
         argument: ExprId,
     ) {
         let Expr { ty, span, .. } = self.tree[argument];
-        let space = match self.tree[self.tree.root(argument)].kind {
-            ExprKind::Global(global) => Some(self.module.global(global).space),
-            _ => None,
-        };
+        let space = self.space_of(argument);
         let fault = match constraint {
             _ if ty == Type::ERROR => return,
             _ if constraint.needs_constant() => self.constant_fault(constraint, argument),
             Constraint::ShaderInput => (space != Some(AddressSpace::Input))
                 .then(|| "needs an input of the shader here".to_owned()),
             Constraint::Memory => match space {
-                Some(AddressSpace::StorageBlock | AddressSpace::Workgroup) => {
-                    self.write(argument);
+                Some(
+                    AddressSpace::StorageBlock
+                    | AddressSpace::Physical
+                    | AddressSpace::Workgroup
+                    | AddressSpace::TaskPayload,
+                ) => {
+                    if function.name() != "atomicLoad" {
+                        self.write(argument);
+                    }
                     None
                 }
                 _ => Some("needs a part of a `buffer` or `shared` variable here".to_owned()),
@@ -180,6 +190,15 @@ impl Checker<'_> {
         let Some(constant) = self.tree[argument].as_const() else {
             return Some("needs a constant expression here".to_owned());
         };
+        match (constraint, self.module.constants.as_splat_bits(constant)) {
+            (Constraint::Known | Constraint::ClusterSize, None) => {
+                return Some("needs a value that is known while compiling here".to_owned());
+            }
+            (Constraint::ClusterSize, Some(size)) if !size.is_power_of_two() => {
+                return Some("needs a power of two here".to_owned());
+            }
+            _ => {}
+        }
         let range = constraint.range(&self.options.limits)?;
         (!self.is_within(constant, &range)).then(|| {
             format!(

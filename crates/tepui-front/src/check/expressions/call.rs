@@ -19,6 +19,11 @@ pub(super) type Types = SmallVec<[Type; 8]>;
 impl Checker<'_> {
     /// Parses from the `(` after the function's name.
     pub(super) fn call(&mut self, name: Token) -> Parsed<ExprId> {
+        if !self.module.extensions.is_empty()
+            && let Some(call) = self.ruled_call(name)
+        {
+            return call;
+        }
         let arguments = self.arguments()?;
         let span = self.span_from(name.span);
         Ok(match self.resolve_call(name, &arguments) {
@@ -109,6 +114,9 @@ impl Checker<'_> {
         written: &[ExprId],
         span: Span,
     ) -> ExprId {
+        if let Some(instruction) = self.functions[id.index()].instruction {
+            return self.raw_call(id, instruction, written, span);
+        }
         self.note_call(id, span);
         let start = self.tree.arguments.len();
         if let Some(uniform) = uniform {
@@ -140,7 +148,60 @@ impl Checker<'_> {
         let precision = self.precision_in_use(function.result_precision);
         let mut expr = Expr::leaf(kind, function.result, precision, span);
         (expr.traits, expr.cost) = (Traits::HAS_EFFECTS, u8::MAX);
+        expr.traits.set(
+            Traits::IS_NONUNIFORM,
+            self.functions[id.index()].is_nonuniform,
+        );
         self.operation(expr, &operands)
+    }
+
+    /// A call of a function that is declared with `spirv_instruction`.
+    fn raw_call(
+        &mut self,
+        id: FunctionId,
+        instruction: u32,
+        written: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let index = self.module.constants.u32(instruction);
+        let mut arguments = vec![(self.constant(index, Precision::None, span), Passing::Value)];
+        for (position, &(mut argument)) in written.iter().enumerate() {
+            let param = self.module.function(id).params[position].clone();
+            let (ty, place) = (param.ty.pointee(), self.tree[argument].span);
+            let by_reference = param.flags.contains(Qualifier::SPIRV_BY_REFERENCE);
+            let passing = match param.direction {
+                _ if by_reference => Passing::Pointer,
+                Direction::In if param.ty.is_pointer() => Passing::Pointer,
+                Direction::In => Passing::Value,
+                Direction::Out => Passing::Out,
+                Direction::InOut => Passing::InOut,
+            };
+            if passing == Passing::Value {
+                argument = self.coerce(argument, ty, "the argument");
+            } else if self.type_of(argument) != ty {
+                self.mismatch(argument, self.type_of(argument), ty, &"this argument");
+            } else if self.module.types.contents(ty).has_opaque {
+                self.check_handle_argument(argument, MEMORY_FLAGS);
+            } else if matches!(self.tree[argument].kind, ExprKind::Swizzle(_, lanes) if lanes.count() > 1 && by_reference)
+            {
+                self.error(place, "a swizzle cannot be passed by reference");
+            } else if let ExprKind::Local(local) = self.tree[self.tree.root(argument)].kind {
+                self.tree[local].usage |= crate::tree::Usage::IS_WRITTEN;
+            }
+            let is_known = self.tree[argument]
+                .as_const()
+                .and_then(|one| self.module.constants.bits(one))
+                .is_some();
+            if param.flags.contains(Qualifier::SPIRV_LITERAL) && !is_known {
+                self.error(
+                    place,
+                    "a `spirv_literal` must be a number that is known while compiling",
+                );
+            }
+            arguments.push((argument, passing));
+        }
+        let result = self.module.function(id).result;
+        self.intrinsic_passing(tepui_ir::Intrinsic::Raw, result, &arguments, span)
     }
 
     fn check_handle_argument(&mut self, argument: ExprId, parameter: Qualifier) {
@@ -150,6 +211,15 @@ impl Checker<'_> {
                 span,
                 "a sampler made from a texture can only go to a built-in function",
             );
+        }
+        if let ExprKind::Convert(_) = self.tree[argument].kind {
+            self.error(
+                span,
+                "passing an acceleration structure that is made from an address is not supported",
+            );
+        }
+        if parameter.contains(Qualifier::NONUNIFORM) {
+            self.tree.has_nonuniform_parameter = true;
         }
         let kept = MEMORY_FLAGS - Qualifier::RESTRICT;
         for lost in (self.handle_qualifiers(argument).flags & kept) - parameter {

@@ -1,12 +1,12 @@
 //! Constructors, and initialiser lists in braces.
 
-use tepui_ir::{ArrayLength, Image, Opaque, Precision, Scalar, Type, TypeData};
+use tepui_ir::{ArrayLength, Image, Opaque, Precision, Scalar, Special, Type, TypeData};
 use tepui_source::Span;
 
 use super::Exprs;
 use crate::check::cursor::Parsed;
 use crate::check::{ARRAY_VALUES, Checker, PACK_420};
-use crate::language::Availability;
+use crate::language::{Availability, Extension};
 use crate::token::TokenKind;
 use crate::tree::{Expr, ExprId, ExprKind};
 
@@ -15,11 +15,33 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn constructor_call(&mut self, element: Type) -> Parsed<ExprId> {
         let start = self.advance().span;
+        self.constructor_after(element, start)
+    }
+
+    /// Parses from after the name of the type.
+    pub(super) fn constructor_after(&mut self, element: Type, start: Span) -> Parsed<ExprId> {
         let ty = self.array_dimensions(element)?;
+
         let arguments = self.arguments()?;
         let span = self.span_from(start);
         Ok(match self.module.types.data(ty) {
-            _ if ty.is_numeric() => self.numeric_constructor(ty, &arguments, span),
+            _ if ty.is_numeric()
+                && !arguments
+                    .first()
+                    .is_some_and(|&first| self.is_reference(first)) =>
+            {
+                self.numeric_constructor(ty, &arguments, span)
+            }
+            Some(TypeData::Special(Special::Reference(_))) => {
+                self.cast_address(ty, &arguments, span)
+            }
+            _ if ty.is_numeric() => self.cast_address(ty, &arguments, span),
+            Some(&TypeData::Special(Special::Matrix(matrix))) => {
+                self.matrix_constructor(ty, matrix, &arguments, span)
+            }
+            Some(TypeData::Opaque(Opaque::AccelerationStructure)) => {
+                self.structure_at(ty, &arguments, span)
+            }
             _ if ty == Type::ERROR => ExprId::ERROR,
             Some(&TypeData::Opaque(Opaque::Combined(image))) if self.language.is_vulkan() => {
                 self.combined_sampler(ty, image, &arguments, span)
@@ -38,6 +60,9 @@ impl Checker<'_> {
             return self.assignment_expression();
         }
         let start = self.advance().span;
+        if self.eat(TokenKind::RightBrace) {
+            return Ok(self.null_initialiser(ty, self.span_from(start)));
+        }
         self.require(&PACK_420, "an initialiser list", start);
         let mut parts = Exprs::new();
         let parsed = self.nested(1, |this| {
@@ -62,6 +87,39 @@ impl Checker<'_> {
             ),
             _ => self.composite(ty, parts, span),
         })
+    }
+
+    /// `{}`
+    fn null_initialiser(&mut self, ty: Type, span: Span) -> ExprId {
+        const NULLS: Availability = Availability::extension(&[Extension::ExtNullInitializer]);
+        /// More than SPIR-V can list in one constant.
+        const MAX_LEAVES: u32 = 1 << 16;
+        let contents = self.module.types.contents(ty);
+        if !self.require(&NULLS, "`{}` as an initialiser", span) || ty == Type::ERROR {
+            return ExprId::ERROR;
+        } else if contents.has_opaque || contents.has_special || contents.leaves >= MAX_LEAVES {
+            return self.invalid(
+                span,
+                format!(
+                    "`{{}}` as the initialiser of `{}` is not supported",
+                    self.spell(ty)
+                ),
+            );
+        }
+        let zero = self.zero(ty);
+        self.constant(zero, Precision::None, span)
+    }
+
+    fn zero(&mut self, ty: Type) -> tepui_ir::Const {
+        let Some(count) = self.module.types.part_count(ty).filter(|_| !ty.is_vector()) else {
+            return self.module.constants.splat_bits(ty, 0);
+        };
+        let parts = (0..count)
+            .map(|index| self.zero(self.module.types.part(ty, index)))
+            .collect();
+        self.module
+            .constants
+            .intern(ty, tepui_ir::ConstData::Composite(parts))
     }
 
     /// A value from exactly its components, columns, elements or members.

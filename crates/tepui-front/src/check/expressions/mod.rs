@@ -7,9 +7,13 @@ mod call;
 mod constant;
 mod constructor;
 mod conversion;
+mod cooperative;
+mod intrinsic;
+mod nonuniform;
 mod operators;
 mod overload;
 mod primary;
+mod reference;
 
 use smallvec::SmallVec;
 use tepui_ir::{Precision, Type};
@@ -192,7 +196,8 @@ impl Checker<'_> {
                 .height
                 .max(operand.height + u16::from(!continues_chain));
             expr.cost = expr.cost.saturating_add(operand.cost);
-            expr.traits |= operand.traits & (Traits::HAS_EFFECTS | Traits::IS_GUARDED);
+            expr.traits |=
+                operand.traits & (Traits::HAS_EFFECTS | Traits::IS_GUARDED | Traits::IS_NONUNIFORM);
             is_chained = false;
         }
         if u32::from(expr.height) > MAX_NESTING {
@@ -200,6 +205,15 @@ impl Checker<'_> {
             return ExprId::ERROR;
         }
         self.tree.add(expr)
+    }
+
+    /// The memory that an expression names a part of, unless that is a function's own.
+    fn space_of(&self, expr: ExprId) -> Option<tepui_ir::AddressSpace> {
+        match self.tree[self.tree.root(expr)].kind {
+            ExprKind::Global(global) => Some(self.module.global(global).space),
+            ExprKind::Dereference(_) => Some(tepui_ir::AddressSpace::Physical),
+            _ => None,
+        }
     }
 
     /// The highest precision among these.

@@ -22,6 +22,9 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn unary(&mut self, operator: Token, operand: ExprId, span: Span) -> ExprId {
         let ty = self.read(operand);
+        if operator.kind == TokenKind::Minus && self.as_cooperative(ty).is_some() {
+            return self.intrinsic(tepui_ir::Intrinsic::MatrixNeg, ty, &[operand], span);
+        }
         let (alu, fits) = match operator.kind {
             TokenKind::Bang => (Alu::Not, ty == Type::BOOL),
             TokenKind::Tilde => {
@@ -66,6 +69,14 @@ impl Checker<'_> {
         left: ExprId,
         right: ExprId,
     ) -> ExprId {
+        if !(self.type_of(left).is_numeric() && self.type_of(right).is_numeric()) {
+            let span = self.span_between(left, right);
+            let special = self.reference_arithmetic(op, left, right, span);
+            if let Some(result) = special.or_else(|| self.matrix_arithmetic(op, left, right, span))
+            {
+                return result;
+            }
+        }
         let Some(typing) = self.binary_typing(op, operator, left, right) else {
             return ExprId::ERROR;
         };
@@ -161,10 +172,11 @@ impl Checker<'_> {
         if contents.has_array {
             self.require(&ARRAY_VALUES, "comparing arrays", span);
         }
-        (ty != Type::VOID && ty != Type::ERROR && !contents.has_opaque).then_some(Typing {
-            result: Type::BOOL,
-            operands: ty.component(),
-        })
+        (ty != Type::VOID && ty != Type::ERROR && !contents.has_opaque && !contents.has_special)
+            .then_some(Typing {
+                result: Type::BOOL,
+                operands: ty.component(),
+            })
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! Literals, names and parentheses.
 
-use tepui_ir::{Const, GlobalId, Precision, Qualifier, Scalar, Stage, Type};
+use tepui_ir::{Const, GlobalId, Precision, Qualifier, Scalar, Type};
 use tepui_source::{Diagnostic, Name, Span};
 
 use crate::builtins::BuiltinName;
@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::cursor::{Parsed, Word};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
-use crate::check::words::Keyword;
+use crate::check::words::{Keyword, QualifierWord};
 use crate::language::{Availability, Extension, sized};
 use crate::number::{Float, FloatSuffix, Integer, Number};
 use crate::token::{Token, TokenKind};
@@ -32,6 +32,13 @@ impl Checker<'_> {
                 self.advance();
                 let value = self.module.constants.bool(keyword == Keyword::True);
                 Ok(self.constant(value, Precision::None, start))
+            }
+            (_, Word::Qualifier(QualifierWord::Flag(Qualifier::NONUNIFORM))) => {
+                self.nonuniform_constructor()
+            }
+            (_, Word::Keyword(Keyword::CooperativeMatrix)) => {
+                let ty = self.cooperative_type()?;
+                self.constructor_after(ty, start)
             }
             _ => Err(self.expected(format_args!("an expression"))),
         }
@@ -75,7 +82,12 @@ impl Checker<'_> {
                 let local = &self.tree[id];
                 let (kind, usage) = (ExprKind::Local(id), local.usage);
                 let precision = self.precision_in_use(local.precision);
-                self.add_variable(Expr::leaf(kind, local.ty, precision, span), usage)
+                let mut expr = Expr::leaf(kind, local.ty, precision, span);
+                expr.traits.set(
+                    Traits::IS_NONUNIFORM,
+                    local.flags.contains(Qualifier::NONUNIFORM),
+                );
+                self.add_variable(expr, usage)
             }
             Symbol::Global(id) => self.global(id, span),
             Symbol::Member(block, index) => {
@@ -97,6 +109,10 @@ impl Checker<'_> {
         if global.qualifiers.flags.contains(Qualifier::VOLATILE) {
             expr.traits |= Traits::IS_GUARDED;
         }
+        expr.traits.set(
+            Traits::IS_NONUNIFORM,
+            global.qualifiers.flags.contains(Qualifier::NONUNIFORM),
+        );
         self.add_variable(expr, self.global_usage[id.index()])
     }
 
@@ -137,10 +153,17 @@ impl Checker<'_> {
                     let value = constant.value(&self.options.limits, &mut self.module.constants);
                     return self.constant(value, constant.precision(&self.language), token.span);
                 }
+                BuiltinName::Enumerant(enumerant) => {
+                    let value = enumerant.value(&mut self.module.constants);
+                    return self.constant(value, Precision::None, token.span);
+                }
                 BuiltinName::Function(_) | BuiltinName::Struct(_) => {}
             }
         }
-        if self.language.stage == Stage::Compute && self.text(token.name) == "gl_WorkGroupSize" {
+        if let Some(transform) = self.transposed_transform(token) {
+            return transform;
+        }
+        if self.language.stage.has_workgroups() && self.text(token.name) == "gl_WorkGroupSize" {
             return self.workgroup_size(token.span);
         }
         if self.scopes.function(token.name).is_some() {
@@ -149,6 +172,19 @@ impl Checker<'_> {
         }
         self.undeclared(token, Role::Variable);
         ExprId::ERROR
+    }
+
+    /// `gl_ObjectToWorld3x4EXT` and its inverse are no variables of their own.
+    fn transposed_transform(&mut self, Token { name, span, .. }: Token) -> Option<ExprId> {
+        let name = format!("{}EXT", self.text(name).strip_suffix("3x4EXT")?);
+        let variable = crate::builtins::BuiltinVariable::from_name(&name)?;
+        let transpose = crate::builtins::BuiltinFunction::from_name("transpose")?;
+        let is_transform =
+            name.contains("To") && BuiltinName::Variable(variable).is_visible(&self.language);
+        let id = is_transform.then(|| self.builtin_variable(variable, span))??;
+        let (matrix, ty) = (self.global(id, span), self.module.global(id).ty);
+        let overload = transpose.exact(&self.language, &mut self.module.types, &[ty])?;
+        Some(self.builtin_call(transpose, &overload, smallvec::smallvec![matrix], span))
     }
 
     fn workgroup_size(&mut self, span: Span) -> ExprId {

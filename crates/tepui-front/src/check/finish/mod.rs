@@ -21,6 +21,8 @@ impl Checker<'_> {
                 Availability::since(150, 320).or(&[ExtGeometryShader, OesGeometryShader])
             }
             Stage::Compute => Availability::since(430, 310).or(&[ArbComputeShader]),
+            Stage::Task | Stage::Mesh => Availability::since(450, 320).vulkan_only(),
+            _ => Availability::desktop(460).vulkan_only(),
         };
         let stage = self.language.stage.description();
         self.require(&availability, format_args!("a {stage} shader"), Span::NONE);
@@ -64,6 +66,17 @@ impl Checker<'_> {
                     "an output primitive, such as `layout(points) out;`",
                 );
                 need(has_vertices, "`layout(max_vertices = N) out;`");
+            }
+            Stage::Mesh => {
+                need(
+                    modes.output_primitive.is_some(),
+                    "an output primitive, such as `layout(triangles) out;`",
+                );
+                need(has_vertices, "`layout(max_vertices = N) out;`");
+                need(
+                    modes.output_primitives.is_some(),
+                    "`layout(max_primitives = N) out;`",
+                );
             }
             Stage::Compute if !is_vulkan => need(
                 modes.workgroup_size.is_some(),

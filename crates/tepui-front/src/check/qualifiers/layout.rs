@@ -2,7 +2,9 @@
 
 use std::mem::discriminant;
 
-use tepui_ir::{BlockPacking, DepthLayout, ImageFormat, LayoutId, Primitive, Spacing, Winding};
+use tepui_ir::{
+    BlockPacking, DepthLayout, ImageFormat, LayoutId, ModeFlags, Primitive, Spacing, Winding,
+};
 use tepui_source::{Diagnostic, Span, nearest};
 
 use super::Qualification;
@@ -38,6 +40,11 @@ pub(in crate::check) enum LayoutKey {
     Depth(DepthLayout),
     /// An index into [`BLEND_EQUATIONS`].
     BlendSupport(u8),
+    Mode(ModeFlags),
+    MaxPrimitives,
+    BufferReference,
+    BufferReferenceAlign,
+    ShaderRecord,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +56,7 @@ pub(in crate::check) struct LayoutItem {
 }
 
 /// The keys whose name no enum of the IR gives.
-const NAMED_KEYS: [(&str, LayoutKey); 17] = [
+const NAMED_KEYS: &[(&str, LayoutKey)] = &[
     ("row_major", LayoutKey::RowMajor),
     ("column_major", LayoutKey::ColumnMajor),
     ("push_constant", LayoutKey::PushConstant),
@@ -67,6 +74,47 @@ const NAMED_KEYS: [(&str, LayoutKey); 17] = [
     ("early_fragment_tests", LayoutKey::EarlyFragmentTests),
     ("origin_upper_left", LayoutKey::OriginUpperLeft),
     ("pixel_center_integer", LayoutKey::PixelCenterInteger),
+    (
+        "post_depth_coverage",
+        LayoutKey::Mode(ModeFlags::POST_DEPTH_COVERAGE),
+    ),
+    (
+        "pixel_interlock_ordered",
+        LayoutKey::Mode(ModeFlags::PIXEL_INTERLOCK_ORDERED),
+    ),
+    (
+        "pixel_interlock_unordered",
+        LayoutKey::Mode(ModeFlags::PIXEL_INTERLOCK_UNORDERED),
+    ),
+    (
+        "sample_interlock_ordered",
+        LayoutKey::Mode(ModeFlags::SAMPLE_INTERLOCK_ORDERED),
+    ),
+    (
+        "sample_interlock_unordered",
+        LayoutKey::Mode(ModeFlags::SAMPLE_INTERLOCK_UNORDERED),
+    ),
+    (
+        "quad_derivatives",
+        LayoutKey::Mode(ModeFlags::QUAD_DERIVATIVES),
+    ),
+    ("full_quads", LayoutKey::Mode(ModeFlags::FULL_QUADS)),
+    (
+        "derivative_group_quadsKHR",
+        LayoutKey::Mode(ModeFlags::DERIVATIVE_GROUP_QUADS),
+    ),
+    (
+        "derivative_group_linearKHR",
+        LayoutKey::Mode(ModeFlags::DERIVATIVE_GROUP_LINEAR),
+    ),
+    (
+        "primitive_culling",
+        LayoutKey::Mode(ModeFlags::PRIMITIVE_CULLING),
+    ),
+    ("max_primitives", LayoutKey::MaxPrimitives),
+    ("buffer_reference", LayoutKey::BufferReference),
+    ("buffer_reference_align", LayoutKey::BufferReferenceAlign),
+    ("shaderRecordEXT", LayoutKey::ShaderRecord),
 ];
 
 const BLEND_PREFIX: &str = "blend_support_";
@@ -145,6 +193,8 @@ impl LayoutKey {
                 | ConstantId
                 | Vertices
                 | MaxVertices
+                | MaxPrimitives
+                | BufferReferenceAlign
                 | Invocations
                 | LocalSize(_)
                 | LocalSizeId(_)
@@ -182,6 +232,17 @@ impl LayoutKey {
                 ALWAYS.vulkan_only()
             }
             LayoutKey::Packing(BlockPacking::Shared | BlockPacking::Packed) => BLOCKS.opengl_only(),
+            LayoutKey::Packing(BlockPacking::Scalar) => {
+                Availability::extension(&[ExtScalarBlockLayout])
+            }
+            LayoutKey::Format(ImageFormat::R64i | ImageFormat::R64ui) => {
+                Availability::extension(&[ExtShaderImageInt64])
+            }
+            LayoutKey::Mode(mode) => mode_availability(mode),
+            LayoutKey::BufferReference | LayoutKey::BufferReferenceAlign => {
+                Availability::extension(&[ExtBufferReference])
+            }
+            LayoutKey::ShaderRecord => Availability::extension(&[ExtRayTracing]),
             LayoutKey::Packing(BlockPacking::Std430) => ALWAYS,
             LayoutKey::Packing(_) | LayoutKey::RowMajor | LayoutKey::ColumnMajor => BLOCKS,
             LayoutKey::Format(format) if is_in_es(format) => IMAGES,
@@ -207,6 +268,7 @@ impl LayoutKey {
             LayoutKey::Id(_)
             | LayoutKey::LocalSize(_)
             | LayoutKey::LocalSizeId(_)
+            | LayoutKey::Mode(_)
             | LayoutKey::BlendSupport(_) => self == other,
             _ => discriminant(&self) == discriminant(&other),
         }
@@ -220,6 +282,18 @@ impl LayoutKey {
             Packing(_) | RowMajor | ColumnMajor | Id(LayoutId::Binding | LayoutId::Offset)
         )
     }
+}
+
+const fn mode_availability(mode: ModeFlags) -> Availability {
+    const FRAGMENT: Stages = Stages::FRAGMENT;
+    let (extensions, stages): (&[_], _) = match mode {
+        ModeFlags::POST_DEPTH_COVERAGE => (&[ArbPostDepthCoverage, ExtPostDepthCoverage], FRAGMENT),
+        ModeFlags::QUAD_DERIVATIVES | ModeFlags::FULL_QUADS => (&[ExtShaderQuadControl], FRAGMENT),
+        ModeFlags::PRIMITIVE_CULLING => (&[ExtRayFlagsPrimitiveCulling], Stages::all()),
+        _ if mode.intersects(ModeFlags::INTERLOCKS) => (&[ArbFragmentShaderInterlock], FRAGMENT),
+        _ => (&[KhrComputeShaderDerivatives], Stages::WORKGROUPS),
+    };
+    Availability::extension(extensions).in_stages(stages)
 }
 
 const fn blend_equation(index: u8) -> &'static str {
@@ -310,10 +384,6 @@ impl Checker<'_> {
         let ignores_case = !self.language.is_es() || self.language.is_vulkan();
         let lowered = || LayoutKey::from_name(&text.to_ascii_lowercase()).filter(|_| ignores_case);
         match LayoutKey::from_name(text).or_else(lowered) {
-            Some(LayoutKey::Packing(BlockPacking::Scalar)) => {
-                self.error(name.span, "the layout `scalar` is not supported");
-                None
-            }
             Some(key) => {
                 let what = format_args!("`{text}`");
                 (self.language).require(&key.availability(), what, name.span, self.diagnostics);

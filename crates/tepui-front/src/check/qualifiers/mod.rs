@@ -1,6 +1,7 @@
 //! The qualifiers before a declaration, as written. Each kind of declaration says which it takes.
 
 mod layout;
+mod raw;
 
 pub(super) use layout::{LayoutItem, LayoutKey};
 use smallvec::SmallVec;
@@ -19,7 +20,8 @@ pub(super) const AUXILIARY_FLAGS: Qualifier =
     (Qualifier::CENTROID.union(Qualifier::SAMPLE)).union(Qualifier::PATCH);
 pub(super) const MEMORY_FLAGS: Qualifier = (Qualifier::COHERENT.union(Qualifier::VOLATILE))
     .union(Qualifier::RESTRICT.union(Qualifier::READONLY))
-    .union(Qualifier::WRITEONLY);
+    .union(Qualifier::WRITEONLY)
+    .union(Qualifier::ANY_COHERENT.union(Qualifier::NONPRIVATE));
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Qualification {
@@ -32,6 +34,12 @@ pub(super) struct Qualification {
     pub layout: SmallVec<[LayoutItem; 2]>,
     /// `subroutine`, and the types in its parentheses.
     pub subroutine: Option<Vec<Type>>,
+    /// An index into [`tepui_ir::RawSpirv::decorations`].
+    pub decorations: Option<u16>,
+    /// An index into [`tepui_ir::RawSpirv::instructions`].
+    pub instruction: Option<u32>,
+    /// Whether it has a `spirv_execution_mode`, which is a whole declaration.
+    pub states_mode: bool,
 }
 
 impl Qualification {
@@ -42,6 +50,14 @@ impl Qualification {
             .rev()
             .find(|item| item.key == key)
             .copied()
+    }
+
+    /// `nonuniformEXT`, if it is there. It may qualify whatever an invocation has for itself.
+    fn nonuniform(&self) -> Qualifier {
+        match self.storage {
+            Some(Storage::Uniform | Storage::Buffer | Storage::Shared) => Qualifier::empty(),
+            _ => self.flags & Qualifier::NONUNIFORM,
+        }
     }
 
     /// The place of a layout qualifier, or else of them all.
@@ -98,8 +114,7 @@ impl Accepted {
 
 /// The keyword of a single flag.
 pub(super) fn flag_name(flag: Qualifier) -> String {
-    let name = flag.iter_names().next().map_or("", |(name, _)| name);
-    name.to_ascii_lowercase()
+    flag.keyword()
 }
 
 /// Where a qualifier stands in the order that versions before GLSL 4.20 insist on.
@@ -112,7 +127,10 @@ fn rank(word: QualifierWord) -> Option<u8> {
         QualifierWord::Const => Some(5),
         QualifierWord::Storage(_) => Some(6),
         QualifierWord::Precision(_) => Some(7),
-        QualifierWord::Flag(_) | QualifierWord::Layout | QualifierWord::Subroutine => None,
+        QualifierWord::Flag(_)
+        | QualifierWord::Layout
+        | QualifierWord::Subroutine
+        | QualifierWord::Raw(_) => None,
     }
 }
 
@@ -197,6 +215,7 @@ impl Checker<'_> {
                 }
             }
             QualifierWord::Layout => return self.layout_qualifier(all).map(|()| None),
+            QualifierWord::Raw(word) => return self.raw_qualifier(word, all).map(|()| None),
             QualifierWord::Subroutine => {
                 let types = self.subroutine_types()?;
                 (all.subroutine.replace(types).is_some(), "`subroutine`")
@@ -234,6 +253,16 @@ impl Checker<'_> {
         if all.span.is_none() {
             return;
         }
+        if all.decorations.is_some() {
+            self.error(
+                all.span,
+                format!("`spirv_decorate` on {} is not supported", accepted.what),
+            );
+        }
+        self.check_keywords(all, accepted);
+    }
+
+    fn check_keywords(&mut self, all: &Qualification, accepted: &Accepted) {
         let mut refuse = |span, keyword: &str| {
             self.error(
                 span,
@@ -249,7 +278,13 @@ impl Checker<'_> {
         if all.subroutine.is_some() && !accepted.subroutine {
             refuse(all.span, "subroutine");
         }
-        for flag in all.flags - accepted.flags - accepted.idle_flags {
+        if all.instruction.is_some() && !accepted.subroutine {
+            refuse(all.span, "spirv_instruction");
+        }
+        if all.states_mode {
+            refuse(all.span, "spirv_execution_mode");
+        }
+        for flag in all.flags - accepted.flags - accepted.idle_flags - all.nonuniform() {
             refuse(all.span, &flag_name(flag));
         }
         for item in all
@@ -273,9 +308,10 @@ impl Checker<'_> {
         all: &Qualification,
         accepted: &Accepted,
     ) -> Qualifiers {
-        self.check_qualifiers(all, accepted);
+        self.check_keywords(all, accepted);
         let mut qualifiers = Qualifiers::default();
-        qualifiers.flags = all.flags & accepted.flags;
+        qualifiers.flags = all.flags & accepted.flags | all.nonuniform();
+        qualifiers.decorations = all.decorations;
         for item in all.layout.iter().filter(|item| (accepted.layout)(item.key)) {
             match item.key {
                 LayoutKey::Id(id) => qualifiers.write(id, item.value),

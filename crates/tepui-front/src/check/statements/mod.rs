@@ -1,12 +1,13 @@
 //! Statements.
 
+mod attributes;
 mod switch;
 
-use tepui_ir::{FunctionId, Stage, Type};
+use tepui_ir::{ControlHint, FunctionId, Intrinsic, Qualifier, Stage, Type};
 use tepui_source::Span;
 
 use super::cursor::{Parsed, Word};
-use super::words::Keyword;
+use super::words::{Keyword, QualifierWord};
 use super::{Checker, PACK_420};
 use crate::token::TokenKind;
 use crate::tree::{ExprId, Latch, Statement, StatementKind};
@@ -76,6 +77,8 @@ impl Checker<'_> {
             }
             (_, Word::Keyword(Keyword::Do)) => self.branching(2, Self::do_loop),
             (_, Word::Keyword(Keyword::Return)) => self.return_statement(),
+            (_, Word::Keyword(Keyword::Action(intrinsic))) => self.action(intrinsic),
+            (TokenKind::LeftBracket, _) if self.at_attributes() => self.attributed_statement(),
             (
                 _,
                 Word::Keyword(keyword @ (Keyword::Break | Keyword::Continue | Keyword::Discard)),
@@ -90,6 +93,45 @@ impl Checker<'_> {
             }
             _ => self.simple_statement(),
         }
+    }
+
+    /// A statement that is one word, such as `demote`.
+    fn action(&mut self, intrinsic: Intrinsic) -> Parsed<()> {
+        let span = self.advance().span;
+        let stage = match intrinsic {
+            Intrinsic::Demote | Intrinsic::Terminate => Stage::Fragment,
+            _ => Stage::AnyHit,
+        };
+        if self.language.stage != stage {
+            self.error(
+                span,
+                format!(
+                    "`{}` is only available in a {} shader",
+                    intrinsic.name(),
+                    stage.description()
+                ),
+            );
+        }
+        let call = self.intrinsic(intrinsic, Type::VOID, &[], span);
+        self.add_statement(StatementKind::Expression(call), span);
+        self.expect_semicolon()
+    }
+
+    /// Whether a `(` follows the `<...>` after the current token.
+    fn is_matrix_constructor(&self) -> bool {
+        let (mut tokens, mut depth) = (self.lookahead().map(|token| token.kind), 0);
+        while let Some(kind) = tokens.next() {
+            match kind {
+                TokenKind::LeftParen => depth += 1,
+                TokenKind::RightParen => depth -= 1,
+                TokenKind::Greater if depth == 0 => {
+                    return tokens.next() == Some(TokenKind::LeftParen);
+                }
+                TokenKind::Semicolon => break,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// A declaration, an expression or nothing, and its `;`.
@@ -108,7 +150,12 @@ impl Checker<'_> {
 
     fn starts_declaration(&mut self) -> bool {
         match self.word() {
-            Word::Qualifier(_) | Word::Keyword(Keyword::Struct | Keyword::Precision) => true,
+            Word::Qualifier(QualifierWord::Flag(Qualifier::NONUNIFORM)) => {
+                self.next_kind() != TokenKind::LeftParen
+            }
+            Word::Keyword(Keyword::CooperativeMatrix) => !self.is_matrix_constructor(),
+            Word::Qualifier(_)
+            | Word::Keyword(Keyword::Struct | Keyword::Precision | Keyword::RawType) => true,
             Word::Type(_) | Word::Name | Word::ReservedName | Word::Builtin(_) => {
                 match self.next_kind() {
                     TokenKind::Identifier => true,
@@ -142,7 +189,11 @@ impl Checker<'_> {
     /// Gives its index.
     pub(super) fn add_statement(&mut self, kind: StatementKind, span: Span) -> usize {
         let location = span.start;
-        self.tree.statements.push(Statement { kind, location });
+        self.tree.statements.push(Statement {
+            kind,
+            hint: ControlHint::None,
+            location,
+        });
         self.tree.statements.len() - 1
     }
 

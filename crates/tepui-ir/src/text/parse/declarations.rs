@@ -25,6 +25,7 @@ impl<'t> Parser<'t> {
             "mode" => self.mode(module)?,
             "struct" => self.structure(module, false)?,
             "block" => self.structure(module, true)?,
+            "reference" => self.reference(module)?,
             "spec" => self.spec_constant(module)?,
             "const" => self.named_constant(module)?,
             "exported" => self.exported_constant(module)?,
@@ -90,6 +91,33 @@ impl<'t> Parser<'t> {
         });
         let ty = self.within_depth(module, ty)?;
         self.structs.define(symbol, ty, &self.tokens)
+    }
+
+    fn reference(&mut self, module: &mut Module) -> Parsed<()> {
+        let ty = self.value_type(module)?;
+        self.tokens.expect("=")?;
+        let block = match self.tokens.eat("none") {
+            true => None,
+            false => Some(self.value_type(module)?),
+        };
+        let packing = self
+            .tokens
+            .require("a packing", crate::layout::Packing::from_name)?;
+        self.tokens.expect("align")?;
+        self.tokens.expect("=")?;
+        let alignment = self.tokens.number()?;
+        let name = block
+            .and_then(|block| module.types.as_struct(block))
+            .map(|block| block.name);
+        let reference = module.types.reference_mut(ty);
+        *reference.ok_or_else(|| self.tokens.expected("a reference"))? = crate::Reference {
+            name: name.unwrap_or_default(),
+            span: Span::NONE,
+            block,
+            packing,
+            alignment,
+        };
+        Ok(())
     }
 
     fn spec_constant(&mut self, module: &mut Module) -> Parsed<()> {

@@ -4,7 +4,8 @@ use super::{PARENTHESES, Parsed, Parser};
 use crate::layout::{Layout, Packing};
 use crate::text::scalars;
 use crate::{
-    AddressSpace, ArrayLength, Const, ConstData, Dimension, Image, Module, Opaque, Scalar, Type,
+    AddressSpace, ArrayLength, Const, ConstData, CooperativeMatrix, Dimension, Image, Module,
+    Opaque, Reference, ReferenceId, Scalar, Special, Type,
 };
 
 /// How deep types and composite constants may nest.
@@ -31,6 +32,9 @@ impl Parser<'_> {
         if self.tokens.eat("[") {
             let array = self.nested(|parser| parser.array(module))?;
             return self.within_depth(module, array);
+        }
+        if let Some(special) = self.special(module)? {
+            return Ok(module.types.special(special));
         }
         match self.opaque()? {
             Some(opaque) => Ok(module.types.opaque(opaque)),
@@ -76,6 +80,38 @@ impl Parser<'_> {
         Ok(module.types.array(element, length))
     }
 
+    fn special(&mut self, module: &mut Module) -> Parsed<Option<Special>> {
+        let special = if self.tokens.eat("ref") {
+            self.tokens.expect("<")?;
+            let index = usize::from(self.tokens.number::<u16>()?);
+            // Its own line may come later.
+            while module.types.references().len() <= index {
+                module.types.add_reference(Reference {
+                    name: Default::default(),
+                    span: Default::default(),
+                    block: None,
+                    packing: Packing::Std430,
+                    alignment: 1,
+                });
+            }
+            Special::Reference(ReferenceId::new(index))
+        } else if self.tokens.eat("coopmat") {
+            self.tokens.expect("<")?;
+            let component = self.tokens.require("a scalar type", Scalar::from_name)?;
+            self.tokens.expect(",")?;
+            let shape = self
+                .list(|parser| parser.nested(|parser| parser.constant(module)))?
+                .try_into();
+            let shape =
+                shape.map_err(|_| self.tokens.expected("a scope, rows, columns and a use"))?;
+            Special::Matrix(CooperativeMatrix { component, shape })
+        } else {
+            return Ok(None);
+        };
+        self.tokens.expect(">")?;
+        Ok(Some(special))
+    }
+
     fn opaque(&mut self) -> Parsed<Option<Opaque>> {
         let mut is = |word| self.tokens.eat(word);
         Ok(Some(match () {
@@ -85,6 +121,8 @@ impl Parser<'_> {
             () if is("sampler") => Opaque::Sampler { shadow: false },
             () if is("shadow_sampler") => Opaque::Sampler { shadow: true },
             () if is("atomic_counter") => Opaque::AtomicCounter,
+            () if is("acceleration_structure") => Opaque::AccelerationStructure,
+            () if is("ray_query") => Opaque::RayQuery,
             () if is("subroutine") => {
                 self.tokens.expect("<")?;
                 let function = self.functions.read('@', &mut self.tokens)?;

@@ -56,10 +56,15 @@ impl Parser<'_> {
         }
         let (modes, tokens) = (&mut module.modes, &mut self.tokens);
         let primitive = |tokens: &mut Tokens| tokens.require("a primitive", Primitive::from_name);
+        if let Some(flag) = tokens.take(|word| crate::ModeFlags::from_name(&word.to_uppercase())) {
+            modes.flags |= flag;
+            return Ok(());
+        }
         match tokens.advance() {
             "input_primitive" => modes.input_primitive = Some(primitive(tokens)?),
             "output_primitive" => modes.output_primitive = Some(primitive(tokens)?),
             "output_vertices" => modes.output_vertices = Some(tokens.number()?),
+            "output_primitives" => modes.output_primitives = Some(tokens.number()?),
             "invocations" => modes.invocations = Some(tokens.number()?),
             "spacing" => modes.spacing = Some(tokens.require("a spacing", Spacing::from_name)?),
             "winding" => modes.winding = Some(tokens.require("a winding", Winding::from_name)?),

@@ -35,6 +35,7 @@ impl Printer<'_> {
             valued("input_primitive", modes.input_primitive.map(|m| m.name())),
             valued("output_primitive", modes.output_primitive.map(|m| m.name())),
             number("output_vertices", modes.output_vertices),
+            number("output_primitives", modes.output_primitives),
             number("invocations", modes.invocations),
             valued("spacing", modes.spacing.map(|m| m.name())),
             valued("winding", modes.winding.map(|m| m.name())),
@@ -49,6 +50,7 @@ impl Printer<'_> {
         let blends = modes.blend_support.iter();
         let strides = modes.xfb_strides.iter();
         (single.into_iter().flatten())
+            .chain(modes.flags.names())
             .chain(blends.map(|equation| format!("blend_support {equation}")))
             .chain(strides.map(|(buffer, stride)| format!("xfb_stride {buffer}, {stride}")))
             .map(|mode| format!("mode {mode}\n"))

@@ -81,6 +81,7 @@ impl<'m> Printer<'m> {
             pool: String::new(),
         };
         printer.declare_spec_constants();
+        printer.declare_references();
         printer
     }
 }

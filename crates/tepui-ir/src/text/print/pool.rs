@@ -6,7 +6,7 @@ use super::symbols::quoted;
 use super::{INVALID, Printer, comma_separated, symbol, words};
 use crate::layout::Packing;
 use crate::text::{mnemonic, scalars};
-use crate::{ArrayLength, Const, ConstData, Image, Opaque, Struct, Type, TypeData};
+use crate::{ArrayLength, Const, ConstData, Image, Opaque, Special, Struct, Type, TypeData};
 
 /// The longest composite constant that is written where it is used, in bytes.
 const MAX_INLINE_LENGTH: usize = 160;
@@ -36,6 +36,17 @@ impl Printer<'_> {
             let default = self.constant(constant.default);
             self.pool += &format!("spec {name} id={} = {default}\n", constant.id);
             self.spec_constants.push(name);
+        }
+    }
+
+    /// Each line comes after its block, whose members may name any reference by its number.
+    pub(super) fn declare_references(&mut self) {
+        for (index, reference) in self.module.types.references().iter().enumerate() {
+            let block = reference
+                .block
+                .map_or("none".into(), |block| self.ty(block));
+            let (packing, alignment) = (reference.packing.name(), reference.alignment);
+            self.pool += &format!("reference ref<{index}> = {block} {packing} align={alignment}\n");
         }
     }
 
@@ -104,6 +115,15 @@ impl Printer<'_> {
             }
             Some(TypeData::Struct(definition)) => self.declare_struct(definition),
             Some(TypeData::Opaque(opaque)) => self.spell_opaque(*opaque),
+            Some(TypeData::Special(Special::Reference(id))) => format!("ref<{}>", id.index()),
+            Some(TypeData::Special(Special::Matrix(matrix))) => {
+                format!(
+                    "coopmat<{}, {}>",
+                    matrix.component.name(),
+                    self.constants(&matrix.shape)
+                )
+            }
+            Some(TypeData::Special(Special::Raw(index))) => format!("spirv_type<{index}>"),
             None => match ty.component() {
                 Some(scalar) => scalars::spell_type(ty, scalar),
                 None if ty == Type::VOID => "void".into(),
@@ -138,6 +158,8 @@ impl Printer<'_> {
             Opaque::Sampler { shadow: false } => "sampler".into(),
             Opaque::Sampler { shadow: true } => "shadow_sampler".into(),
             Opaque::AtomicCounter => "atomic_counter".into(),
+            Opaque::AccelerationStructure => "acceleration_structure".into(),
+            Opaque::RayQuery => "ray_query".into(),
             Opaque::Subroutine(id) => {
                 format!("subroutine<{}>", symbol(&self.functions, id.index()))
             }

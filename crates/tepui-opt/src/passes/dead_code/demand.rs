@@ -149,7 +149,9 @@ impl Solver<'_> {
             op => {
                 operands.iter().for_each(|&operand| self.need(operand));
                 match op {
-                    Op::Load | Op::Call(_) | Op::CallSubroutine => self.need_stores(operands),
+                    Op::Load | Op::Call(_) | Op::CallSubroutine | Op::Intrinsic(_) => {
+                        self.need_stores(operands)
+                    }
                     Op::Copy => self.need_stores(&operands[1..]),
                     _ => {}
                 }

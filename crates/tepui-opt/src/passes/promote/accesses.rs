@@ -113,7 +113,7 @@ impl Promoter<'_, '_> {
 
     #[inline]
     fn read(&mut self, first: Slot, ty: Type) -> Value {
-        if ty.is_numeric() {
+        if !self.out.module().types.is_aggregate(ty) {
             return self.current[first as usize];
         }
         let mut parts = Operands::new();
@@ -124,7 +124,7 @@ impl Promoter<'_, '_> {
     }
 
     pub(super) fn write(&mut self, first: Slot, ty: Type, value: Value) {
-        if ty.is_numeric() {
+        if !self.out.module().types.is_aggregate(ty) {
             return self.set(first, value);
         }
         self.for_each_part(first, ty, |this, index, slot, part| {
@@ -143,7 +143,7 @@ impl Promoter<'_, '_> {
     }
 
     fn load_slots(&mut self, first: Slot, ty: Type, pointer: Value) {
-        if ty.is_numeric() {
+        if !self.out.module().types.is_aggregate(ty) {
             self.out.raw.mode = self.plan.slots[first as usize].mode;
             let loaded = self.out.load(pointer);
             return self.set(first, loaded);
@@ -156,7 +156,7 @@ impl Promoter<'_, '_> {
 
     /// Stores each slot that has been written.
     pub(super) fn store_slots(&mut self, first: Slot, ty: Type, pointer: Value) {
-        if ty.is_numeric() {
+        if !self.out.module().types.is_aggregate(ty) {
             let value = self.current[first as usize];
             if !self.out.is_undefined(value) {
                 self.out.raw.store(pointer, value);

@@ -4,7 +4,7 @@
 //! barrier or a call. What a region learns ends with it, and what it forgets stays forgotten. A
 //! loop starts by forgetting all that it may write. `volatile` and `coherent` memory is left alone.
 
-use tepui_ir::{AddressSpace, Effects, ImageOp, Inst, Op, Region, Value};
+use tepui_ir::{AddressSpace, Effects, ImageOp, Inst, Intrinsic, Op, Region, Value};
 
 use super::Simplifier;
 use crate::Pass;
@@ -121,6 +121,17 @@ impl Simplifier<'_, '_> {
         };
         source.body.walk(region, &mut |_, inst| {
             let operands = source.body.operands(inst);
+            // A reference that the loop computes may point into any buffer.
+            let is_referenced = |&operand: &Value| {
+                source
+                    .body
+                    .definition(operand)
+                    .is_some_and(|inst| inst.ty.space() == Some(AddressSpace::Physical))
+            };
+            if inst.op.effects().contains(Effects::WRITES) && operands.iter().any(is_referenced) {
+                self.contents
+                    .forget_spaces(&self.out, AddressSpace::is_storage);
+            }
             let targets = if inst.op == Op::Copy {
                 &operands[..1]
             } else {
@@ -132,7 +143,7 @@ impl Simplifier<'_, '_> {
 
     /// Forgets what an instruction with these operands may change.
     fn forget_writes_of(&mut self, op: Op, operands: impl Iterator<Item = Value>) {
-        use AddressSpace::{Function, Private, StorageBlock};
+        use AddressSpace::{Function, Private};
         if !self
             .context
             .effects_of(op)
@@ -149,8 +160,8 @@ impl Simplifier<'_, '_> {
                     .for_each(|pointer| contents.forget(out, pointer));
             }
             // A buffer texture may be a view of a storage block.
-            Op::Image(ImageOp::Store) => contents.forget_spaces(out, |space| space == StorageBlock),
-            Op::Call(_) | Op::CallSubroutine => {
+            Op::Image(ImageOp::Store) => contents.forget_spaces(out, AddressSpace::is_storage),
+            Op::Call(_) | Op::CallSubroutine | Op::Intrinsic(Intrinsic::Raw) => {
                 pointers.for_each(|pointer| contents.forget(out, pointer));
                 contents.forget_spaces(out, |space| space != Function);
             }

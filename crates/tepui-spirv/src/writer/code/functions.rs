@@ -48,6 +48,7 @@ impl<'a> Writer<'a> {
             self.current = Current::new(body);
             self.current.is_entry_point = self.module.entry == Some(id);
             self.current.demand = Demand::of(self.module, body, self.options.version);
+            self.find_nonuniform_values();
             let words = WORDS_PER_INSTRUCTION * body.value_count();
             self.code.words.reserve(words);
             self.write_function(self.functions.ids[id.index()], function, body);
@@ -90,6 +91,7 @@ impl<'a> Writer<'a> {
             let id = self.emit(Spv::FunctionParameter, ty, &[]);
             self.name(id, param.name);
             self.decorate_precision(id.into(), param.ty, param.precision);
+            self.decorate_aliasing(id, param.ty);
             self.current.ids[value.index()] = id;
         }
     }
@@ -109,6 +111,7 @@ impl<'a> Writer<'a> {
             let id = self.emit(Spv::Variable, ty, &[StorageClass::Function as u32]);
             self.name(id, inst.origin.name);
             self.decorate_precision(id.into(), inst.ty, inst.mode.precision);
+            self.decorate_aliasing(id, inst.ty);
             self.current.ids[value.index()] = id;
         }
     }

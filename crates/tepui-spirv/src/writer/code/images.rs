@@ -4,6 +4,7 @@ use spirv::{Capability, ImageOperands, Op as Spv, StorageClass};
 use tepui_ir::{AtomicOp, ImageOp, Scalar, Type, Value};
 
 use super::Ids;
+use super::coherence::Transfer;
 use crate::writer::{Id, NO_ID, Writer};
 
 impl Writer<'_> {
@@ -18,8 +19,8 @@ impl Writer<'_> {
                     self.require(Capability::StorageImageReadWithoutFormat);
                 }
                 let words = [self.load_handle(pointer), self.id(operands[1])];
-                let words = self.with_sample(&words, &operands[2..]);
-                self.compute(Spv::ImageRead, ty, &words)
+                let words = self.with_sample(&words, &operands[2..], pointer, Transfer::Read);
+                self.look_up(Spv::ImageRead, ty, &words)
             }
             ImageOp::Store => {
                 if !has_format {
@@ -31,19 +32,20 @@ impl Writer<'_> {
                     self.id(operands[1]),
                     self.id(texel[0]),
                 ];
-                let words = self.with_sample(&words, sample);
+                let words = self.with_sample(&words, sample, pointer, Transfer::Write);
                 self.code.push(Spv::ImageWrite, &words);
                 NO_ID
             }
             ImageOp::SubpassLoad => {
                 let here = self.splat_constant(Type::vector(Scalar::I32, 2), 0.0);
                 let words = [self.load_handle(pointer), here];
-                let words = self.with_sample(&words, &operands[1..]);
+                let words = self.with_sample(&words, &operands[1..], pointer, Transfer::Read);
                 self.compute(Spv::ImageRead, ty, &words)
             }
             ImageOp::Atomic(atomic) => {
                 let (place, data) = operands.split_at(2 + sample_count);
-                self.image_atomic(atomic, ty, place, data)
+                let texel = shape.map_or(ty, |(_, image)| Type::scalar(image.texel));
+                self.image_atomic(atomic, texel, place, data)
             }
             ImageOp::Size => self.query_image(Spv::ImageQuerySize, ty, pointer),
             ImageOp::Samples => self.query_image(Spv::ImageQuerySamples, ty, pointer),
@@ -51,10 +53,19 @@ impl Writer<'_> {
     }
 
     /// `sample` has one value, or none.
-    fn with_sample(&mut self, words: &[u32], sample: &[Value]) -> Ids {
+    fn with_sample(
+        &mut self,
+        words: &[u32],
+        sample: &[Value],
+        image: Value,
+        transfer: Transfer,
+    ) -> Ids {
         let mut words = Ids::from_slice(words);
-        if let &[sample] = sample {
-            words.extend([ImageOperands::SAMPLE.bits(), self.id(sample)]);
+        let (mut mask, scope) = self.texel_access(image, transfer);
+        mask.set(ImageOperands::SAMPLE, !sample.is_empty());
+        if !mask.is_empty() {
+            words.push(mask.bits());
+            words.extend(self.ids(sample).into_iter().chain(scope));
         }
         words
     }
@@ -68,7 +79,8 @@ impl Writer<'_> {
         let texel = self.type_id(ty);
         let pointer_type = self.pointer_to(StorageClass::Image, texel);
         let pointer = self.emit(Spv::ImageTexelPointer, pointer_type, &operands);
-        self.atomic_through(atomic, ty, pointer, data)
+        self.made_from(pointer, &operands[..1]);
+        self.atomic_through(atomic, ty, (place[0], pointer), data)
     }
 
     fn query_image(&mut self, op: Spv, ty: Type, pointer: Value) -> Id {

@@ -6,7 +6,7 @@ use tepui_source::Span;
 
 use crate::writer::{Id, NO_ID, Writer};
 
-const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY
+pub(super) const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY
     .union(Memory::WORKGROUP_MEMORY)
     .union(Memory::ATOMIC_COUNTER_MEMORY)
     .union(Memory::IMAGE_MEMORY);
@@ -17,13 +17,14 @@ enum Encoding {
     Core(Spv, Option<Capability>),
     Interpolation(Glsl),
     MemoryBarrier(Scope, Memory),
-    ControlBarrier,
-    Unsupported,
+    WorkgroupBarrier,
+    /// One that `extended` knows.
+    Other,
 }
 
 fn encoding(intrinsic: Intrinsic) -> Encoding {
     use Capability::{DerivativeControl, GeometryStreams, SubgroupVoteKHR};
-    use Encoding::{ControlBarrier, Core, Interpolation, MemoryBarrier as Fence, Unsupported};
+    use Encoding::{Core, Interpolation, MemoryBarrier as Fence, WorkgroupBarrier};
     use Intrinsic::*;
     match intrinsic {
         Ddx => Core(Spv::DPdx, None),
@@ -45,7 +46,7 @@ fn encoding(intrinsic: Intrinsic) -> Encoding {
         EmitStreamVertex => Core(Spv::EmitStreamVertex, Some(GeometryStreams)),
         EndStreamPrimitive => Core(Spv::EndStreamPrimitive, Some(GeometryStreams)),
 
-        Barrier => ControlBarrier,
+        Barrier => WorkgroupBarrier,
         MemoryBarrier => Fence(Scope::Device, ALL_MEMORY),
         MemoryBarrierAtomicCounter => Fence(Scope::Device, Memory::ATOMIC_COUNTER_MEMORY),
         MemoryBarrierBuffer => Fence(Scope::Device, Memory::UNIFORM_MEMORY),
@@ -57,15 +58,51 @@ fn encoding(intrinsic: Intrinsic) -> Encoding {
         AllInvocations => Core(Spv::SubgroupAllKHR, Some(SubgroupVoteKHR)),
         AllInvocationsEqual => Core(Spv::SubgroupAllEqualKHR, Some(SubgroupVoteKHR)),
 
-        FixedTransform => Unsupported,
+        SubgroupMemoryBarrier => Fence(Scope::Subgroup, ALL_MEMORY),
+        SubgroupMemoryBarrierBuffer => Fence(Scope::Subgroup, Memory::UNIFORM_MEMORY),
+        SubgroupMemoryBarrierImage => Fence(Scope::Subgroup, Memory::IMAGE_MEMORY),
+        SubgroupMemoryBarrierShared => Fence(Scope::Subgroup, Memory::WORKGROUP_MEMORY),
+        TexelsResident => Core(
+            Spv::ImageSparseTexelsResident,
+            Some(Capability::SparseResidency),
+        ),
+        Demote => Core(
+            Spv::DemoteToHelperInvocation,
+            Some(Capability::DemoteToHelperInvocation),
+        ),
+        BeginInterlock => Core(Spv::BeginInvocationInterlockEXT, None),
+        EndInterlock => Core(Spv::EndInvocationInterlockEXT, None),
+        Assume => Core(Spv::AssumeTrueKHR, Some(Capability::ExpectAssumeKHR)),
+        Expect => Core(Spv::ExpectKHR, Some(Capability::ExpectAssumeKHR)),
+        ReadInvocation => Core(
+            Spv::SubgroupReadInvocationKHR,
+            Some(Capability::SubgroupBallotKHR),
+        ),
+        ReadFirstInvocation => Core(
+            Spv::SubgroupFirstInvocationKHR,
+            Some(Capability::SubgroupBallotKHR),
+        ),
+        SetMeshOutputs => Core(Spv::SetMeshOutputsEXT, None),
+        ReportIntersection => Core(Spv::ReportIntersectionKHR, None),
+        _ => Encoding::Other,
     }
 }
 
 impl Writer<'_> {
     /// Gives `NO_ID` for one without a result.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, ty: Type, operands: &[Value]) -> Id {
+        let encoding = encoding(intrinsic);
+        if let Encoding::Other = encoding {
+            return self.extended(intrinsic, ty, operands);
+        } else if intrinsic.effects() == tepui_ir::Effects::DERIVATIVE && !self.has_derivatives() {
+            return self.fail(
+                Span::NONE,
+                "a derivative needs a layout such as `layout(derivative_group_quadsKHR) in;`"
+                    .into(),
+            );
+        }
         let operands = self.ids(operands);
-        match encoding(intrinsic) {
+        match encoding {
             Encoding::Core(op, capability) => {
                 capability
                     .into_iter()
@@ -80,14 +117,20 @@ impl Writer<'_> {
                 return self.compute_glsl(op, ty, &operands);
             }
             Encoding::MemoryBarrier(scope, memory) => {
+                let scope = if scope == Scope::Device {
+                    self.widest_scope()
+                } else {
+                    scope
+                };
+                if scope == Scope::Subgroup {
+                    self.require(Capability::GroupNonUniform);
+                }
                 let semantics = memory | Memory::ACQUIRE_RELEASE;
                 let operands = [scope as u32, semantics.bits()].map(|n| self.u32_constant(n));
                 self.code.push(Spv::MemoryBarrier, &operands);
             }
-            Encoding::ControlBarrier => self.control_barrier(),
-            Encoding::Unsupported => {
-                return self.unsupported(Span::NONE, &format!("`{}`", intrinsic.name()));
-            }
+            Encoding::WorkgroupBarrier => self.control_barrier(),
+            Encoding::Other => {}
         }
         NO_ID
     }
@@ -95,6 +138,10 @@ impl Writer<'_> {
     /// In a tessellation control shader, the barrier orders the outputs without being told.
     fn control_barrier(&mut self) {
         let (scope, memory) = match self.module.stage {
+            Stage::TessControl if self.has_memory_model() => (
+                Scope::Workgroup,
+                Memory::OUTPUT_MEMORY | Memory::ACQUIRE_RELEASE,
+            ),
             Stage::TessControl => (Scope::Invocation, Memory::RELAXED),
             _ => (
                 Scope::Workgroup,
@@ -118,6 +165,9 @@ impl Writer<'_> {
 
     /// Comes before each return from `main`.
     pub(super) fn finish_vertex(&mut self) {
+        if self.module.stage == Stage::Mesh && self.options.invert_y {
+            self.unsupported(Span::NONE, "`-finvert-y` on a mesh shader");
+        }
         if matches!(self.module.stage, Stage::Vertex | Stage::TessEvaluation) {
             self.invert_y();
         }
@@ -135,7 +185,7 @@ impl Writer<'_> {
             self.current.mode = Mode::default();
             let ty = self.module.types.part_pointer(self.ty(position.into()), 1);
             let pointer = self.access(ty, position.into(), &[], Some(1));
-            let y = self.load_through(ty, pointer);
+            let y = self.load_through(ty, pointer, &[]);
             let negated = self.compute(Spv::FNegate, Type::F32, &[y]);
             self.code.push(Spv::Store, &[pointer, negated]);
         }

@@ -1,13 +1,13 @@
-//! Pointers, loads, stores and atomics.
+//! Pointers, loads and stores.
 
-use spirv::{Capability, MemorySemantics, Op as Spv, Scope};
+use spirv::Op as Spv;
 use tepui_ir::layout::Packing;
-use tepui_ir::{
-    AddressSpace, Alu, AtomicOp, ComponentMask, ImageFormat, Op, Scalar, Stage, Type, Value,
-};
+use tepui_ir::{AddressSpace, Alu, ComponentMask, ImageFormat, Op, Scalar, Stage, Type, Value};
 use tepui_source::Span;
 
 use super::Ids;
+use super::coherence::Transfer;
+use crate::writer::declare::is_old_mask;
 use crate::writer::{Id, Writer};
 
 impl Writer<'_> {
@@ -43,37 +43,54 @@ impl Writer<'_> {
         }
         operands.extend(component.map(|index| self.index_constant(index as u32)));
         let ty = self.pointer_id(ty, self.format_of(root));
-        self.emit(Spv::AccessChain, ty, &operands)
+        let pointer = self.emit(Spv::AccessChain, ty, &operands);
+        if self.nonuniform.is_some() {
+            self.note_resource_choice(pointer, root, indices);
+        }
+        pointer
     }
 
     pub(super) fn load(&mut self, pointer: Value) -> Id {
-        let (ty, pointer) = (self.ty(pointer), self.id(pointer));
-        self.load_through(ty, pointer)
+        let (ty, access) = (
+            self.ty(pointer),
+            self.memory_access(pointer, Transfer::Read, 0),
+        );
+        let id = self.id(pointer);
+        if pointer
+            .as_global()
+            .is_some_and(|global| is_old_mask(self.module.global(global)))
+        {
+            let mask = self.compute(Spv::Load, Type::vector(Scalar::U32, 4), &[id]);
+            return self.mask_as_number(mask);
+        }
+        self.load_through(ty, id, &access)
     }
 
-    pub(super) fn load_through(&mut self, pointer_type: Type, pointer: Id) -> Id {
+    pub(super) fn load_through(&mut self, pointer_type: Type, pointer: Id, access: &[u32]) -> Id {
         let ty = pointer_type.pointee();
-        if !differs_in_memory(pointer_type) {
-            return self.compute(Spv::Load, ty, &[pointer]);
+        let mut operands = Ids::from_slice(&[pointer]);
+        operands.extend_from_slice(access);
+        if !self.differs_in_memory(pointer_type) {
+            return self.compute(Spv::Load, ty, &operands);
         }
         let stored_type = self.pointee_id(pointer_type, None);
-        let stored = self.emit(Spv::Load, stored_type, &[pointer]);
+        let stored = self.emit(Spv::Load, stored_type, &operands);
         match ty.is_bool() {
             true => self.convert(Alu::Convert, ty, ty.with_component(Scalar::U32), stored),
             false => self.compute(Spv::CopyLogical, ty, &[stored]),
         }
     }
 
-    fn store_through(&mut self, pointer_type: Type, pointer: Id, mut value: Id) {
+    fn store_through(&mut self, pointer_type: Type, pointer: Id, mut value: Id, access: &[u32]) {
         let ty = pointer_type.pointee();
-        if differs_in_memory(pointer_type) {
+        if self.differs_in_memory(pointer_type) {
             let stored_type = self.pointee_id(pointer_type, None);
             value = match ty.is_bool() {
                 true => self.convert(Alu::Convert, ty.with_component(Scalar::U32), ty, value),
                 false => self.emit(Spv::CopyLogical, stored_type, &[value]),
             };
         }
-        self.code.push(Spv::Store, &[pointer, value]);
+        self.code.push_parts(Spv::Store, &[pointer, value], access);
     }
 
     /// A `Store`, `StoreMasked` or `Copy`.
@@ -89,15 +106,20 @@ impl Writer<'_> {
             Op::StoreMasked(mask) => self.merge_with_stored(target, mask, source),
             _ => self.id(source),
         };
-        let pointer = self.id(target);
-        self.store_through(ty, pointer, value);
+        let (pointer, access) = (
+            self.id(target),
+            self.memory_access(target, Transfer::Write, 0),
+        );
+        self.store_through(ty, pointer, value, &access);
     }
 
     /// Whether another invocation may write the memory behind a pointer.
     fn is_shared(&self, pointer: Type) -> bool {
         match pointer.space() {
             Some(AddressSpace::Function | AddressSpace::Private) => false,
-            Some(AddressSpace::Output) => self.module.stage == Stage::TessControl,
+            Some(AddressSpace::Output) => {
+                matches!(self.module.stage, Stage::TessControl | Stage::Mesh)
+            }
             _ => true,
         }
     }
@@ -111,7 +133,12 @@ impl Writer<'_> {
                 false => self.access(ty, target, &[], Some(component)),
             };
             let value = self.component(source, mask.rank(component));
-            self.store_through(ty, pointer, value);
+            let access = self.memory_access(
+                target,
+                Transfer::Write,
+                ty.pointee().component().map_or(0, Scalar::bytes),
+            );
+            self.store_through(ty, pointer, value, &access);
         }
     }
 
@@ -132,6 +159,12 @@ impl Writer<'_> {
         let (root, [outer @ .., member]) = self.current.body.path(array) else {
             return self.unsupported(Span::NONE, "the length of a runtime array of resources");
         };
+        if self.ty(root).space() == Some(AddressSpace::Physical) {
+            return self.unsupported(
+                Span::NONE,
+                "the length of a runtime array behind a reference",
+            );
+        }
         let block = if outer.is_empty() {
             self.id(root)
         } else {
@@ -146,59 +179,10 @@ impl Writer<'_> {
         self.change_sign(Type::I32, length)
     }
 
-    pub(super) fn atomic(&mut self, atomic: AtomicOp, ty: Type, operands: &[Value]) -> Id {
-        let is_counter = self.ty(operands[0]).space() == Some(AddressSpace::Uniform);
-        if is_counter && operands.len() > 1 {
-            self.require(Capability::AtomicStorageOps);
-        }
-        let pointer = self.id(operands[0]);
-        self.atomic_through(atomic, ty, pointer, &operands[1..])
+    /// Whether what lies behind a pointer has another SPIR-V type than its value.
+    fn differs_in_memory(&self, pointer: Type) -> bool {
+        let ty = pointer.pointee();
+        pointer.layout().packing != Packing::None
+            && (ty.is_bool() || self.module.types.is_aggregate(ty))
     }
-
-    /// GLSL's atomics are relaxed, and reach the whole device.
-    pub(super) fn atomic_through(
-        &mut self,
-        atomic: AtomicOp,
-        ty: Type,
-        pointer: Id,
-        data: &[Value],
-    ) -> Id {
-        let op = match atomic {
-            AtomicOp::Exchange => Spv::AtomicExchange,
-            _ if ty.is_float() => return self.unsupported(Span::NONE, "this atomic on floats"),
-            AtomicOp::Add => Spv::AtomicIAdd,
-            AtomicOp::Subtract => Spv::AtomicISub,
-            AtomicOp::Min if ty.is_signed() => Spv::AtomicSMin,
-            AtomicOp::Min => Spv::AtomicUMin,
-            AtomicOp::Max if ty.is_signed() => Spv::AtomicSMax,
-            AtomicOp::Max => Spv::AtomicUMax,
-            AtomicOp::And => Spv::AtomicAnd,
-            AtomicOp::Or => Spv::AtomicOr,
-            AtomicOp::Xor => Spv::AtomicXor,
-            AtomicOp::CompareExchange => Spv::AtomicCompareExchange,
-            AtomicOp::Load => Spv::AtomicLoad,
-            AtomicOp::Increment => Spv::AtomicIIncrement,
-            AtomicOp::Decrement => Spv::AtomicIDecrement,
-        };
-        let scope = self.u32_constant(Scope::Device as u32);
-        let relaxed = self.u32_constant(MemorySemantics::RELAXED.bits());
-        let mut operands = Ids::from_slice(&[pointer, scope, relaxed]);
-        if atomic == AtomicOp::CompareExchange {
-            operands.push(relaxed);
-        }
-        // SPIR-V has the replacement before the expected value.
-        operands.extend(self.ids(data).into_iter().rev());
-        let before = self.compute(op, ty, &operands);
-        if atomic != AtomicOp::Decrement {
-            return before;
-        }
-        let one = self.u32_constant(1);
-        self.compute(Spv::ISub, ty, &[before, one])
-    }
-}
-
-/// Whether what lies behind a pointer has another SPIR-V type than its value.
-fn differs_in_memory(pointer: Type) -> bool {
-    let ty = pointer.pointee();
-    pointer.layout().packing != Packing::None && (ty.is_bool() || !ty.is_numeric())
 }

@@ -1,16 +1,23 @@
 //! Function bodies.
 
 mod alu;
+mod atomics;
+mod coherence;
 mod control;
 mod conversions;
+mod cooperative;
 mod demand;
+mod extended;
 mod functions;
 mod images;
 mod intrinsics;
 mod joins;
 mod loops;
 mod memory;
+mod nonuniform;
+mod rays;
 mod specialisation;
+mod subgroups;
 mod textures;
 mod vectors;
 
@@ -37,6 +44,8 @@ pub(super) struct Current<'a> {
     /// Whether results are `OpSpecConstantOp`s among the declarations, and not code.
     is_constant: bool,
     demand: Demand,
+    /// By local value. Empty where the shader has no `nonuniformEXT`.
+    is_nonuniform: Vec<bool>,
     /// By local value. `NO_ID` for one that is only folded into its users.
     ids: Vec<Id>,
     /// Instructions that the writer adds of its own accord, and the region that each stands in.
@@ -56,6 +65,7 @@ impl<'a> Current<'a> {
             mode: Mode::default(),
             is_constant: false,
             demand: Demand::default(),
+            is_nonuniform: Vec::new(),
             ids: vec![NO_ID; body.value_count()],
             reusable: FxHashMap::default(),
             region: Body::ROOT,
@@ -123,7 +133,7 @@ impl<'a> Writer<'a> {
             Op::Access => self.access(inst.ty, operands[0], &operands[1..], None),
             Op::Load => self.load(operands[0]),
             Op::ArrayLength => self.array_length(operands[0]),
-            Op::Atomic(atomic) => self.atomic(atomic, inst.ty, operands),
+            Op::Atomic(atomic) => self.atomic(atomic, operands),
             Op::Texture(texture) => self.texture(texture, inst.ty, operands),
             Op::Image(image) => self.image(image, inst.ty, operands),
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, inst.ty, operands),
@@ -146,6 +156,7 @@ impl<'a> Writer<'a> {
             Op::Alu(alu) => self.alu(alu, ty, operands),
             Op::Shuffle(lanes) => self.shuffle(lanes, ty, operands),
             Op::Extract(index) => self.extract(ty, operands[0], index),
+            Op::Intrinsic(intrinsic) => self.cooperative(intrinsic, ty, operands),
             Op::Construct => {
                 let parts = self.ids(operands);
                 self.compute(Spv::CompositeConstruct, ty, &parts)
@@ -216,11 +227,15 @@ impl<'a> Writer<'a> {
         self.compute(Spv::ExtInst, ty, &operands)
     }
 
-    fn glsl_operands(&mut self, op: Glsl, operands: &[Id]) -> Ids {
+    fn glsl_import(&mut self) -> Id {
         if self.glsl_set == NO_ID {
             self.glsl_set = self.fresh_id();
         }
-        let mut all = Ids::from_slice(&[self.glsl_set, op as u32]);
+        self.glsl_set
+    }
+
+    fn glsl_operands(&mut self, op: Glsl, operands: &[Id]) -> Ids {
+        let mut all = Ids::from_slice(&[self.glsl_import(), op as u32]);
         all.extend_from_slice(operands);
         all
     }

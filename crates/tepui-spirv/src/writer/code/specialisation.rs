@@ -49,6 +49,7 @@ fn is_constant_op(op: Spv, version: Version) -> bool {
         IEqual | INotEqual | SLessThan | ULessThan | SLessThanEqual | ULessThanEqual => true,
         VectorShuffle | CompositeExtract | CompositeInsert | SConvert | FConvert => true,
         UConvert => version >= Version::V1_4,
+        CooperativeMatrixLengthKHR => true,
         _ => false,
     }
 }

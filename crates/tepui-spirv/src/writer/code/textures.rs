@@ -66,7 +66,8 @@ impl Writer<'_> {
         let id = self.id(pointer);
         self.reuse(Spv::Load, [id, 0, 0], |writer| {
             let ty = writer.pointee_id(writer.ty(pointer), writer.format_of(pointer));
-            writer.emit(Spv::Load, ty, &[id])
+            let handle = writer.emit(Spv::Load, ty, &[id]);
+            writer.made_from(handle, &[id])
         })
     }
 
@@ -80,7 +81,8 @@ impl Writer<'_> {
         let key = [handle, sampler, self.current.flow.block];
         self.reuse(Spv::SampledImage, key, |writer| {
             let ty = writer.sampled_image_type(lookup.image);
-            writer.emit(Spv::SampledImage, ty, &[handle, sampler])
+            let both = writer.emit(Spv::SampledImage, ty, &[handle, sampler]);
+            writer.made_from(both, &[handle, sampler])
         })
     }
 
@@ -91,7 +93,8 @@ impl Writer<'_> {
         }
         self.reuse(Spv::Image, [handle, 0, 0], |writer| {
             let ty = writer.texture_type(lookup.image);
-            writer.emit(Spv::Image, ty, &[handle])
+            let image = writer.emit(Spv::Image, ty, &[handle]);
+            writer.made_from(image, &[handle])
         })
     }
 
@@ -113,7 +116,7 @@ impl Writer<'_> {
     fn sample(&mut self, lookup: Lookup, ty: Type) -> Id {
         use Spv::*;
         let has_level = !lookup.op.has_implicit_level();
-        let has_derivatives = self.module.stage == Stage::Fragment;
+        let has_derivatives = self.has_derivatives();
         let compares = lookup.get(Operand::REFERENCE).is_some();
         let [implicit, explicit] = match (lookup.op.projective, compares) {
             (false, false) => [ImageSampleImplicitLod, ImageSampleExplicitLod],
@@ -132,8 +135,8 @@ impl Writer<'_> {
         let image = self.with_sampler(lookup);
         let mut words = self.leading_operands(image, lookup);
         self.add_optional_operands(&mut words, lookup, !has_level && !has_derivatives);
-        if !compares || ty.is_scalar() {
-            return self.compute(op, ty, &words);
+        if !compares || !ty.is_vector() {
+            return self.look_up(op, ty, &words);
         }
         // Old GLSL gives a comparison as a luminance.
         let result = self.compute(op, ty.with_width(1), &words);
@@ -154,23 +157,58 @@ impl Writer<'_> {
             Spv::ImageGather
         };
         self.add_optional_operands(&mut words, lookup, false);
-        self.compute(op, ty, &words)
+        self.look_up(op, ty, &words)
     }
 
     fn fetch(&mut self, lookup: Lookup, ty: Type) -> Id {
         let image = self.without_sampler(lookup);
         let mut words = self.leading_operands(image, lookup);
         self.add_optional_operands(&mut words, lookup, false);
-        self.compute(Spv::ImageFetch, ty, &words)
+        self.look_up(Spv::ImageFetch, ty, &words)
+    }
+
+    pub(super) fn has_derivatives(&self) -> bool {
+        self.module.stage == Stage::Fragment
+            || self
+                .module
+                .modes
+                .flags
+                .intersects(tepui_ir::ModeFlags::DERIVATIVE_GROUPS)
+    }
+
+    /// Writes a lookup, in its sparse form if it gives a residency code too.
+    pub(super) fn look_up(&mut self, op: Spv, ty: Type, words: &[u32]) -> Id {
+        use Spv::*;
+        if ty.is_numeric() {
+            return self.compute(op, ty, words);
+        }
+        self.require(spirv::Capability::SparseResidency);
+        let sparse = match op {
+            ImageSampleImplicitLod => ImageSparseSampleImplicitLod,
+            ImageSampleExplicitLod => ImageSparseSampleExplicitLod,
+            ImageSampleDrefImplicitLod => ImageSparseSampleDrefImplicitLod,
+            ImageSampleDrefExplicitLod => ImageSparseSampleDrefExplicitLod,
+            ImageFetch => ImageSparseFetch,
+            ImageGather => ImageSparseGather,
+            ImageDrefGather => ImageSparseDrefGather,
+            ImageRead => ImageSparseRead,
+            _ => return self.unsupported(Span::NONE, "a projective sparse lookup"),
+        };
+        self.compute(sparse, ty, words)
     }
 
     /// Adds the mask of image operands and their values, which come in the order of its bits.
     fn add_optional_operands(&mut self, words: &mut Ids, lookup: Lookup, is_base_level: bool) {
         let (mask_at, mut mask) = (words.len(), ImageOperands::NONE);
-        if is_base_level && lookup.image.dimension == Dimension::Rect {
-            // A rectangle takes no level, but does take gradients.
+        let is_clamped = lookup.get(Operand::MIN_LOD).is_some();
+        if is_clamped {
+            self.require(Capability::MinLod);
+        }
+        if is_base_level && (lookup.image.dimension == Dimension::Rect || is_clamped) {
+            // A rectangle and a clamp take no level, but do take gradients.
             mask = ImageOperands::GRAD;
-            words.extend([self.splat_constant(Type::VEC2, 0.0); 2]);
+            let gradient = Type::F32.with_width(lookup.image.dimension.coordinates());
+            words.extend([self.splat_constant(gradient, 0.0); 2]);
         } else if is_base_level {
             mask = ImageOperands::LOD;
             words.push(self.splat_constant(Type::F32, 0.0));
@@ -187,6 +225,7 @@ impl Writer<'_> {
             (Operand::OFFSET, offset),
             (Operand::OFFSETS, ImageOperands::CONST_OFFSETS),
             (Operand::SAMPLE, ImageOperands::SAMPLE),
+            (Operand::MIN_LOD, ImageOperands::MIN_LOD),
         ];
         for (operand, bit) in optional {
             if let Some(value) = lookup.get(operand) {

@@ -44,6 +44,44 @@ fn translate(builtin: Builtin) -> Option<BuiltIn> {
         LocalInvocationId => BuiltIn::LocalInvocationId,
         GlobalInvocationId => BuiltIn::GlobalInvocationId,
         LocalInvocationIndex => BuiltIn::LocalInvocationIndex,
+        NumSubgroups => BuiltIn::NumSubgroups,
+        SubgroupId => BuiltIn::SubgroupId,
+        SubgroupSize => BuiltIn::SubgroupSize,
+        SubgroupInvocationId => BuiltIn::SubgroupLocalInvocationId,
+        SubgroupEqMask => BuiltIn::SubgroupEqMask,
+        SubgroupGeMask => BuiltIn::SubgroupGeMask,
+        SubgroupGtMask => BuiltIn::SubgroupGtMask,
+        SubgroupLeMask => BuiltIn::SubgroupLeMask,
+        SubgroupLtMask => BuiltIn::SubgroupLtMask,
+        DeviceIndex => BuiltIn::DeviceIndex,
+        ViewIndex => BuiltIn::ViewIndex,
+        FragStencilRef => BuiltIn::FragStencilRefEXT,
+        FragSize => BuiltIn::FragSizeEXT,
+        FragInvocationCount => BuiltIn::FragInvocationCountEXT,
+        ShadingRate => BuiltIn::ShadingRateKHR,
+        PrimitiveShadingRate => BuiltIn::PrimitiveShadingRateKHR,
+        BaryCoord => BuiltIn::BaryCoordKHR,
+        BaryCoordNoPersp => BuiltIn::BaryCoordNoPerspKHR,
+        CullPrimitive => BuiltIn::CullPrimitiveEXT,
+        PrimitivePointIndices => BuiltIn::PrimitivePointIndicesEXT,
+        PrimitiveLineIndices => BuiltIn::PrimitiveLineIndicesEXT,
+        PrimitiveTriangleIndices => BuiltIn::PrimitiveTriangleIndicesEXT,
+        LaunchId => BuiltIn::LaunchIdKHR,
+        LaunchSize => BuiltIn::LaunchSizeKHR,
+        InstanceCustomIndex => BuiltIn::InstanceCustomIndexKHR,
+        GeometryIndex => BuiltIn::RayGeometryIndexKHR,
+        WorldRayOrigin => BuiltIn::WorldRayOriginKHR,
+        WorldRayDirection => BuiltIn::WorldRayDirectionKHR,
+        ObjectRayOrigin => BuiltIn::ObjectRayOriginKHR,
+        ObjectRayDirection => BuiltIn::ObjectRayDirectionKHR,
+        RayTmin => BuiltIn::RayTminKHR,
+        RayTmax => BuiltIn::RayTmaxKHR,
+        IncomingRayFlags => BuiltIn::IncomingRayFlagsKHR,
+        HitKind => BuiltIn::HitKindKHR,
+        ObjectToWorld => BuiltIn::ObjectToWorldKHR,
+        WorldToObject => BuiltIn::WorldToObjectKHR,
+        CullMask => BuiltIn::CullMaskKHR,
+        HitTriangleVertexPositions => BuiltIn::HitTriangleVertexPositionsKHR,
         _ => return None,
     })
 }
@@ -68,6 +106,10 @@ impl Writer<'_> {
             self.decorations
                 .decorate(variable, Decoration::BuiltIn, &[known as u32]);
         }
+        if self.is_volatile_builtin(global) && !self.has_memory_model() {
+            self.decorations
+                .decorate(variable, Decoration::Volatile, &[]);
+        }
         let is_interpolated =
             self.module.stage == Stage::Fragment && global.space == AddressSpace::Input;
         match builtin {
@@ -79,8 +121,19 @@ impl Writer<'_> {
         }
     }
 
+    /// SPIR-V 1.6 wants it said of `gl_HelperInvocation`, whether or not the shader demotes.
+    pub(in crate::writer) fn is_volatile_builtin(&self, global: &Global) -> bool {
+        global.builtin.is_some_and(|builtin| {
+            global.qualifiers.flags.contains(Qualifier::VOLATILE)
+                || (builtin == Builtin::HelperInvocation && self.options.version >= Version::V1_6)
+        })
+    }
+
     pub(super) fn decorate_builtin_member(&mut self, target: Target, member: &Member) {
         if let Some(known) = member.builtin.and_then(translate) {
+            if known == BuiltIn::PrimitiveShadingRateKHR {
+                self.require(Capability::FragmentShadingRateKHR);
+            }
             self.decorations
                 .decorate(target, Decoration::BuiltIn, &[known as u32]);
         }
@@ -103,7 +156,13 @@ impl Writer<'_> {
             self.unsupported(Span::NONE, &format!("`{}`", self.module.names.text(name)));
             return None;
         };
-        if let Some(capability) = capability(known, self.module.stage, self.options.version) {
+        if builtin.is_extended() && self.module.names.text(name).starts_with("gl_SubGroup") {
+            self.require(Capability::SubgroupBallotKHR);
+        } else if let Some(capability) = capability(known, self.module.stage, self.options.version)
+        {
+            if capability == Capability::GroupNonUniformBallot {
+                self.require(Capability::GroupNonUniform);
+            }
             self.require(capability);
         }
         Some(known)
@@ -118,10 +177,26 @@ fn capability(builtin: BuiltIn, stage: Stage, version: Version) -> Option<Capabi
         (CullDistance, _) => Capability::CullDistance,
         (PointSize, Geometry) => Capability::GeometryPointSize,
         (PointSize, TessControl | TessEvaluation) => Capability::TessellationPointSize,
+        (DrawIndex, Stage::Task | Stage::Mesh) => return None,
         (BaseVertex | BaseInstance | DrawIndex, _) => Capability::DrawParameters,
         (SampleId | SamplePosition, _) => Capability::SampleRateShading,
         (PrimitiveId | Layer, Fragment | Geometry) => Capability::Geometry,
         (ViewportIndex, Fragment | Geometry) => Capability::MultiViewport,
+        (NumSubgroups | SubgroupId | SubgroupSize | SubgroupLocalInvocationId, _) => {
+            Capability::GroupNonUniform
+        }
+        (SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask, _) => {
+            Capability::GroupNonUniformBallot
+        }
+        (DeviceIndex, _) => Capability::DeviceGroup,
+        (ViewIndex, _) => Capability::MultiView,
+        (FragStencilRefEXT, _) => Capability::StencilExportEXT,
+        (FragSizeEXT | FragInvocationCountEXT, _) => Capability::FragmentDensityEXT,
+        (ShadingRateKHR | PrimitiveShadingRateKHR, _) => Capability::FragmentShadingRateKHR,
+        (BaryCoordKHR | BaryCoordNoPerspKHR, _) => Capability::FragmentBarycentricKHR,
+        (CullMaskKHR, _) => Capability::RayCullMaskKHR,
+        (HitTriangleVertexPositionsKHR, _) => Capability::RayTracingPositionFetchKHR,
+        (Layer | ViewportIndex, Stage::Mesh) => return None,
         (Layer | ViewportIndex, _) if version < Version::V1_5 => {
             Capability::ShaderViewportIndexLayerEXT
         }

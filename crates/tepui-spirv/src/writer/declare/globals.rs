@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 use spirv::{Capability, Op as Spv};
-use tepui_ir::{AddressSpace, ArrayLength, Builtin, Global, GlobalId, LayoutId, Module};
+use tepui_ir::layout::Layout;
+use tepui_ir::{
+    AddressSpace, ArrayLength, Builtin, Global, GlobalId, LayoutId, Module, Qualifier, Scalar, Type,
+};
 use tepui_source::Span;
 
 use crate::Version;
@@ -27,6 +30,11 @@ impl GlobalIds {
             count: 0,
         }
     }
+}
+
+/// Whether this is a mask of `GL_ARB_shader_ballot`: a `uint64_t` that SPIR-V has as a `uvec4`.
+pub(in crate::writer) fn is_old_mask(global: &Global) -> bool {
+    global.builtin.is_some() && global.ty == Type::scalar(Scalar::U64)
 }
 
 impl<'a> Writer<'a> {
@@ -64,7 +72,21 @@ impl<'a> Writer<'a> {
 
     fn declare_global(&mut self, id: GlobalId) {
         let global = self.module.global(id);
-        let pointer = global.pointer_type();
+        // SPIR-V has one variable for a built-in that GLSL has two names for.
+        let is_twin = |other: &GlobalId| {
+            let (twin, declared) = (self.module.global(*other), self.globals.ids[other.index()]);
+            (twin.builtin, twin.space) == (global.builtin, global.space) && declared != NO_ID
+        };
+        if global.builtin.is_some()
+            && let Some(twin) = self.module.global_ids().find(is_twin)
+        {
+            self.globals.ids[id.index()] = self.globals.ids[twin.index()];
+            return;
+        }
+        let pointer = match is_old_mask(global) {
+            true => Type::vector(Scalar::U32, 4).pointer(global.space, Layout::NONE),
+            false => global.pointer_type(),
+        };
         let mut operands = SmallVec::<[u32; 2]>::new();
         operands.push(self.storage_class(pointer) as u32);
         // Faults in the type or the initialiser belong to the declaration.
@@ -74,6 +96,10 @@ impl<'a> Writer<'a> {
             (global.initialiser).filter(|_| global.space != AddressSpace::UniformBlock);
         let initialiser = initialiser.filter(|&value| !self.module.constants.is_undefined(value));
         operands.extend(initialiser.map(|value| self.constant(value)));
+        if global.qualifiers.flags.contains(Qualifier::ZEROED) {
+            let held = self.pointee_id(pointer, None);
+            operands.push(self.declare(Spv::ConstantNull, held, &[]));
+        }
         self.current.location = user;
 
         let variable = self.declare(Spv::Variable, ty, &operands);
@@ -114,11 +140,15 @@ impl<'a> Writer<'a> {
     pub(in crate::writer) fn interface_list(&self) -> Vec<Id> {
         let is_listed = |id: &GlobalId| match self.module.global(*id).space {
             AddressSpace::Input | AddressSpace::Output => true,
+            // Of several that come in, only one may be listed.
+            space if space.is_extended() => self.globals.is_used[id.index()],
             _ if self.options.version < Version::V1_4 => false,
             _ => self.globals.is_used[id.index()] || !self.options.strip,
         };
         let listed = self.module.global_ids().filter(is_listed);
         let ids = listed.map(|id| self.globals.ids[id.index()]);
-        ids.filter(|&id| id != NO_ID).collect()
+        let mut seen = rustc_hash::FxHashSet::default();
+        ids.filter(|&id| id != NO_ID && (self.module.extensions.is_empty() || seen.insert(id)))
+            .collect()
     }
 }

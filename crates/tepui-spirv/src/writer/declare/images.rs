@@ -18,6 +18,11 @@ impl Writer<'_> {
             Opaque::Combined(image) | Opaque::Texture(image) => self.texture_type(image),
             Opaque::Storage(image) => self.image_type(image, WITHOUT_SAMPLER, format),
             Opaque::Sampler { .. } => self.unique_type(Spv::TypeSampler, &[]),
+            Opaque::AccelerationStructure => self.structure_type(),
+            Opaque::RayQuery => {
+                self.require(Capability::RayQueryKHR);
+                self.unique_type(Spv::TypeRayQueryKHR, &[])
+            }
             Opaque::AtomicCounter => {
                 self.require(Capability::AtomicStorage);
                 self.type_id(Type::U32)
@@ -55,6 +60,9 @@ impl Writer<'_> {
             Dimension::External => return self.unsupported(Span::NONE, "an external texture"),
         };
         self.require_for_shape(image, sampled == WITHOUT_SAMPLER);
+        if image.texel.bits() == 64 {
+            self.require(Capability::Int64ImageEXT);
+        }
         if format.is_some_and(is_extended) {
             self.require(Capability::StorageImageExtendedFormats);
         }
@@ -96,8 +104,8 @@ impl Writer<'_> {
 fn is_extended(format: ImageFormat) -> bool {
     use ImageFormat::*;
     let is_float = matches!(format, Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm);
-    let is_signed = matches!(format, Rgba32i | Rgba16i | Rgba8i | R32i);
-    let is_unsigned = matches!(format, Rgba32ui | Rgba16ui | Rgba8ui | R32ui);
+    let is_signed = matches!(format, Rgba32i | Rgba16i | Rgba8i | R32i | R64i);
+    let is_unsigned = matches!(format, Rgba32ui | Rgba16ui | Rgba8ui | R32ui | R64ui);
     !(is_float || is_signed || is_unsigned)
 }
 
@@ -115,6 +123,6 @@ pub(crate) fn spirv_format(format: ImageFormat) -> spirv::ImageFormat {
         Rgba16 Rgb10A2 Rgba8 Rg16 Rg8 R16 R8
         Rgba16Snorm Rgba8Snorm Rg16Snorm Rg8Snorm R16Snorm R8Snorm
         Rgba32i Rgba16i Rgba8i Rg32i Rg16i Rg8i R32i R16i R8i
-        Rgba32ui Rgba16ui Rgba8ui Rg32ui Rg16ui Rg8ui R32ui R16ui R8ui
+        Rgba32ui Rgba16ui Rgba8ui Rg32ui Rg16ui Rg8ui R32ui R16ui R8ui R64i R64ui
     }
 }

@@ -6,11 +6,13 @@ mod globals;
 mod images;
 mod narrow;
 mod qualifiers;
+mod raw;
+mod references;
 mod types;
 
 pub(super) use builtins::is_written_member;
 pub(super) use constants::{ConstantIds, literal_words};
-pub(super) use globals::GlobalIds;
+pub(super) use globals::{GlobalIds, is_old_mask};
 pub(crate) use images::spirv_format;
 pub(super) use types::TypeIds;
 

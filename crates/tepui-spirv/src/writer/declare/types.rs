@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 use tepui_ir::layout::{Layout, Packing};
 use tepui_ir::{
-    AddressSpace, ArrayLength, ImageFormat, Member, Module, Opaque, Scalar, ScalarKind, Struct,
-    Type, TypeData, Types,
+    AddressSpace, ArrayLength, ImageFormat, Member, Module, Opaque, Scalar, ScalarKind, Special,
+    Struct, Type, TypeData, Types,
 };
 use tepui_source::Span;
 
@@ -48,6 +48,10 @@ pub(in crate::writer) struct TypeIds {
     pointers: FxHashMap<(u32, Id), Id>,
     /// By opcode and operands: types that several IR types share, or that the IR lacks.
     unique: FxHashMap<SmallVec<[u32; 8]>, Id>,
+    /// The references whose blocks are yet to be declared.
+    pub(super) announced: Vec<(Id, tepui_ir::Reference)>,
+    /// How many declarations are under way.
+    pub(super) depth: u32,
     /// The default of each specialised constant that is an array's length.
     pub default_lengths: FxHashMap<Id, u32>,
 }
@@ -59,6 +63,8 @@ impl TypeIds {
             twins: FxHashMap::default(),
             pointers: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             unique: FxHashMap::default(),
+            announced: Vec::new(),
+            depth: 0,
             default_lengths: FxHashMap::default(),
         }
     }
@@ -79,6 +85,7 @@ impl Writer<'_> {
     pub(in crate::writer) fn type_id(&mut self, ty: Type) -> Id {
         if self.types.plain[ty.index()] == NO_ID {
             self.types.plain[ty.index()] = self.declare_type(ty, Storage::PLAIN);
+            self.finish_references();
         }
         self.types.plain[ty.index()]
     }
@@ -133,6 +140,14 @@ impl Writer<'_> {
             AddressSpace::UniformBlock | AddressSpace::StorageBlock => StorageClass::Uniform,
             AddressSpace::PushConstant => StorageClass::PushConstant,
             AddressSpace::Workgroup => StorageClass::Workgroup,
+            AddressSpace::Physical => StorageClass::PhysicalStorageBuffer,
+            AddressSpace::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            AddressSpace::RayPayload => StorageClass::RayPayloadKHR,
+            AddressSpace::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
+            AddressSpace::HitAttribute => StorageClass::HitAttributeKHR,
+            AddressSpace::CallableData => StorageClass::CallableDataKHR,
+            AddressSpace::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
+            AddressSpace::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
         }
     }
 
@@ -148,7 +163,7 @@ impl Writer<'_> {
         id
     }
 
-    fn new_type(&mut self, op: Spv, operands: &[u32]) -> Id {
+    pub(super) fn new_type(&mut self, op: Spv, operands: &[u32]) -> Id {
         let id = self.fresh_id();
         self.declarations.push_parts(op, &[id], operands);
         id
@@ -157,7 +172,10 @@ impl Writer<'_> {
     fn stored_type(&mut self, ty: Type, mut storage: Storage) -> Id {
         if ty.is_bool() && storage.is_laid_out() {
             return self.type_id(ty.with_component(Scalar::U32));
-        } else if ty.is_numeric() || storage == Storage::PLAIN {
+        } else if ty.is_numeric()
+            || storage == Storage::PLAIN
+            || self.module.types.as_special(ty).is_some()
+        {
             return self.type_id(ty);
         }
         storage.layout.row_major &= self.module.types.contents(ty).has_matrix;
@@ -166,11 +184,20 @@ impl Writer<'_> {
         }
         let id = self.declare_type(ty, storage);
         self.types.twins.insert((ty, storage), id);
+        self.finish_references();
         id
     }
 
     fn declare_type(&mut self, ty: Type, storage: Storage) -> Id {
-        match (self.module.types.data(ty), ty.component()) {
+        self.types.depth += 1;
+        let id = match (self.module.types.data(ty), ty.component()) {
+            (Some(&TypeData::Special(special)), _) => match special {
+                Special::Reference(id) => {
+                    self.announce_reference(self.module.types.references()[id.index()])
+                }
+                Special::Matrix(matrix) => self.cooperative_type(matrix),
+                Special::Raw(index) => self.raw_type(index),
+            },
             (Some(&TypeData::Array(element, length)), _) => {
                 self.declare_array(element, length, storage)
             }
@@ -186,7 +213,9 @@ impl Writer<'_> {
                 let column = self.type_id(ty.column());
                 self.new_type(Spv::TypeMatrix, &[column, ty.columns() as u32])
             }
-        }
+        };
+        self.types.depth -= 1;
+        id
     }
 
     fn declare_scalar(&mut self, scalar: Scalar) -> Id {
@@ -197,9 +226,9 @@ impl Writer<'_> {
         }
         match scalar.kind() {
             ScalarKind::Bool => self.new_type(Spv::TypeBool, &[]),
-            ScalarKind::Signed => self.new_type(Spv::TypeInt, &[scalar.bits(), 1]),
-            ScalarKind::Unsigned => self.new_type(Spv::TypeInt, &[scalar.bits(), 0]),
-            ScalarKind::Float => self.new_type(Spv::TypeFloat, &[scalar.bits()]),
+            ScalarKind::Signed => self.unique_type(Spv::TypeInt, &[scalar.bits(), 1]),
+            ScalarKind::Unsigned => self.unique_type(Spv::TypeInt, &[scalar.bits(), 0]),
+            ScalarKind::Float => self.unique_type(Spv::TypeFloat, &[scalar.bits()]),
         }
     }
 
@@ -255,6 +284,7 @@ impl Writer<'_> {
         for (index, member) in (0..).zip(members()) {
             let target = Target::Member(id, index);
             self.name_member(id, index, member.name);
+            self.decorate_raw(target, &member.qualifiers);
             self.decorate_precision(target, member.ty, member.qualifiers.precision);
             if let Some(&offset) = offsets.get(index as usize) {
                 self.decorate_bytes(target, Decoration::Offset, offset, member.span);

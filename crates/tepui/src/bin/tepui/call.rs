@@ -175,14 +175,22 @@ impl Call {
         }
     }
 
-    /// `src/x.vert` gives `x.vert.spv`. An extension that is not a stage's is replaced.
+    /// `src/x.vert` gives `x.vert.spv`. As with glslc, any extension but those of the six oldest
+    /// stages is replaced.
     fn named_after(&self, input: &Input) -> PathBuf {
         let extension = input.path.extension().and_then(|text| text.to_str());
         let stem = match extension.and_then(Stage::from_extension) {
             _ if self.names_by_stage => input.stage.map(|stage| stage.extension().as_ref()),
             _ if is_standard_stream(&input.path) => Some("a".as_ref()),
-            Some(_) => input.path.file_name(),
-            None => input.path.file_stem(),
+            Some(
+                Stage::Vertex
+                | Stage::TessControl
+                | Stage::TessEvaluation
+                | Stage::Geometry
+                | Stage::Fragment
+                | Stage::Compute,
+            ) => input.path.file_name(),
+            _ => input.path.file_stem(),
         };
         with_suffix(stem.unwrap_or_default(), self.suffix())
     }

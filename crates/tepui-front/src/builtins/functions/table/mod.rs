@@ -1,9 +1,13 @@
 //! The rows of all built-in functions. Those of one name stand together.
 
+mod atomics;
 mod math;
 mod packing;
+mod rays;
+mod subgroups;
 mod system;
 mod textures;
+mod vulkan;
 
 use tepui_ir::{Precision, Scalar, Type};
 
@@ -12,7 +16,16 @@ use super::lower::Operation;
 use super::{Family, ResultPrecision, Row};
 use crate::language::{Availability, Extension, sized};
 
-const PARTS: &[&[Row]] = &[math::ROWS, textures::ROWS, system::ROWS, packing::ROWS];
+const PARTS: &[&[Row]] = &[
+    math::ROWS,
+    textures::ROWS,
+    system::ROWS,
+    packing::ROWS,
+    atomics::ROWS,
+    subgroups::ROWS,
+    rays::ROWS,
+    vulkan::ROWS,
+];
 const COUNT: usize = {
     let (mut count, mut rest) = (0, PARTS);
     while let [part, others @ ..] = rest {
@@ -39,6 +52,7 @@ const FP64: &Availability = &Availability::desktop(400).or(&[
     Extension::ExtShaderExplicitArithmeticTypesFloat64,
 ]);
 
+const SCOPES: &Availability = &Availability::extension(&[Extension::KhrMemoryScopeSemantics]);
 const FLOAT: Class = (Scalar::F32, ALWAYS);
 const DOUBLE: Class = (Scalar::F64, FP64);
 const INT: Class = (Scalar::I32, ALWAYS);
@@ -66,6 +80,37 @@ const fn fixed(scalar: Scalar, width: usize) -> Slot {
 }
 
 const VOID: Slot = Slot::Fixed(Type::VOID);
+const FLAG: Slot = fixed(Scalar::Bool, 1);
+const WORD: Slot = fixed(Scalar::U32, 1);
+const KNOWN_INT: Slot = Slot::Constrained(&fixed(Scalar::I32, 1), super::Constraint::Known);
+
+/// An intrinsic under its own name.
+const fn intrinsic(
+    intrinsic: tepui_ir::Intrinsic,
+    availability: &'static Availability,
+    domain: Domain,
+    parameters: &'static [Slot],
+    result: Slot,
+) -> Row {
+    row(
+        intrinsic.name(),
+        availability,
+        domain,
+        parameters,
+        result,
+        Operation::Intrinsic(intrinsic),
+    )
+}
+
+/// The same, with one signature.
+const fn single(
+    op: tepui_ir::Intrinsic,
+    availability: &'static Availability,
+    parameters: &'static [Slot],
+    result: Slot,
+) -> Row {
+    intrinsic(op, availability, ONE, parameters, result).highp()
+}
 
 /// A family whose result is as precise as its most precise argument.
 const fn row(

@@ -2,21 +2,21 @@
 
 use tepui_ir::AtomicOp;
 use tepui_ir::Intrinsic::{self, *};
-use tepui_ir::Scalar::{Bool, F32, I32, U32};
+use tepui_ir::Scalar::{F32, I32};
 
 use super::Operation::{Atomic, Derivative, Intrinsic as Op};
-use super::Slot::{Constrained, Counter, T};
-use super::{GEN_F, GEN_FH, INT, ONE, Row, Shapes, Slot, UINT, VOID, fixed, row};
+use super::Slot::{Constrained, T};
+use super::{FLAG, GEN_F, GEN_FH, KNOWN_INT, ONE, Row, SCOPES, Slot, VOID, WORD, fixed, row};
 use crate::builtins::Constraint;
 use crate::language::Extension::*;
 use crate::language::{Availability, Stages};
 
 const DERIVATIVES: &Availability = &Availability::since(110, 300)
     .or(&[OesStandardDerivatives])
-    .in_stages(Stages::FRAGMENT);
+    .in_stages(Stages::DERIVATIVES);
 const FINE: &Availability = &Availability::desktop(450)
     .or(&[ArbDerivativeControl])
-    .in_stages(Stages::FRAGMENT);
+    .in_stages(Stages::DERIVATIVES);
 const INTERPOLATION: &Availability = &Availability::since(400, 320)
     .or(&[ArbGpuShader5, OesShaderMultisampleInterpolation])
     .in_stages(Stages::FRAGMENT);
@@ -25,7 +25,7 @@ const STREAMS: &Availability = &Availability::desktop(400)
     .or(&[ArbGpuShader5])
     .in_stages(Stages::GEOMETRY);
 const BARRIER: &Availability =
-    &Availability::ALWAYS.in_stages(Stages::TESS_CONTROL.union(Stages::COMPUTE));
+    &Availability::ALWAYS.in_stages(Stages::TESS_CONTROL.union(Stages::WORKGROUPS));
 const MEMORY_BARRIER: &Availability =
     &Availability::since(400, 310).or(&[ArbShaderImageLoadStore, ArbComputeShader]);
 const TYPED_BARRIER: &Availability = &Availability::since(420, 310).or(&[
@@ -34,15 +34,14 @@ const TYPED_BARRIER: &Availability = &Availability::since(420, 310).or(&[
     ArbShaderStorageBufferObject,
 ]);
 const COUNTER_BARRIER: &Availability = &TYPED_BARRIER.opengl_only();
-const COMPUTE: &Availability = &Availability::ALWAYS.in_stages(Stages::COMPUTE);
+const COMPUTE: &Availability = &Availability::ALWAYS.in_stages(Stages::WORKGROUPS);
 const FIXED_FUNCTION: &Availability = &Availability::desktop(110)
     .removed_from_core(140)
     .in_stages(Stages::VERTEX)
     .opengl_only();
 const VOTE: &Availability = &Availability::desktop(460);
 const VOTE_ARB: &Availability = &Availability::extension(&[ArbShaderGroupVote]);
-const ATOMICS: &Availability =
-    &Availability::since(430, 310).or(&[ArbShaderStorageBufferObject, ArbComputeShader]);
+
 const COUNTERS: &Availability = &Availability::since(420, 310)
     .or(&[ArbShaderAtomicCounters])
     .opengl_only();
@@ -52,7 +51,6 @@ const COUNTER_OPS_ARB: &Availability =
 
 const INTERPOLANT: Slot = Constrained(&T, Constraint::ShaderInput);
 const STREAM: Slot = Constrained(&fixed(I32, 1), Constraint::Stream);
-const FLAG: Slot = fixed(Bool, 1);
 
 const fn interpolate(intrinsic: Intrinsic, parameters: &'static [Slot]) -> Row {
     row(
@@ -81,32 +79,9 @@ const fn action(
     )
 }
 
-/// The memory, and as many of the two slots of data as the op takes.
-const fn atomic_parameters(all: &'static [Slot; 3], op: AtomicOp) -> &'static [Slot] {
-    let data = match op {
-        AtomicOp::Load | AtomicOp::Increment | AtomicOp::Decrement => 0,
-        AtomicOp::CompareExchange => 2,
-        _ => 1,
-    };
-    all.split_at(1 + data).0
-}
-
-const fn atomic(name: &'static str, op: AtomicOp) -> Row {
-    let parameters = atomic_parameters(&[Constrained(&T, Constraint::Memory), T, T], op);
-    row(
-        name,
-        ATOMICS,
-        (&[INT, UINT], Shapes::Scalars),
-        parameters,
-        T,
-        Atomic(op),
-    )
-    .highp()
-}
-
 const fn counter(name: &'static str, availability: &'static Availability, op: AtomicOp) -> Row {
-    const WORD: Slot = fixed(U32, 1);
-    let parameters = atomic_parameters(&[Counter, WORD, WORD], op);
+    const ALL: &[Slot] = &[Slot::Handle(tepui_ir::Opaque::AtomicCounter), WORD, WORD];
+    let parameters = ALL.split_at(1 + op.data_count()).0;
     row(name, availability, ONE, parameters, WORD, Atomic(op)).highp()
 }
 
@@ -131,6 +106,8 @@ pub(super) const ROWS: &[Row] = &[
     action(EndStreamPrimitive, STREAMS, &[STREAM]),
     action(Barrier, BARRIER, &[]),
     action(MemoryBarrier, MEMORY_BARRIER, &[]),
+    row("memoryBarrier", SCOPES, ONE, &[KNOWN_INT; 3], VOID, Op(ScopedMemoryBarrier)),
+    action(ControlBarrier, SCOPES, &[KNOWN_INT; 4]),
     action(MemoryBarrierAtomicCounter, COUNTER_BARRIER, &[]),
     action(MemoryBarrierBuffer, TYPED_BARRIER, &[]),
     action(MemoryBarrierImage, TYPED_BARRIER, &[]),
@@ -144,14 +121,7 @@ pub(super) const ROWS: &[Row] = &[
     row("allInvocationsEqual", VOTE, ONE, &[FLAG], FLAG, Op(AllInvocationsEqual)),
     row("allInvocationsEqualARB", VOTE_ARB, ONE, &[FLAG], FLAG, Op(AllInvocationsEqual)),
 
-    atomic("atomicAdd", AtomicOp::Add),
-    atomic("atomicMin", AtomicOp::Min),
-    atomic("atomicMax", AtomicOp::Max),
-    atomic("atomicAnd", AtomicOp::And),
-    atomic("atomicOr", AtomicOp::Or),
-    atomic("atomicXor", AtomicOp::Xor),
-    atomic("atomicExchange", AtomicOp::Exchange),
-    atomic("atomicCompSwap", AtomicOp::CompareExchange),
+    
     counter("atomicCounter", COUNTERS, AtomicOp::Load),
     counter("atomicCounterIncrement", COUNTERS, AtomicOp::Increment),
     counter("atomicCounterDecrement", COUNTERS, AtomicOp::Decrement),

@@ -4,7 +4,7 @@ use tepui_ir::TextureKind::{self, *};
 use tepui_ir::{AtomicOp, Dimension, Image, ImageOp, Scalar};
 
 use super::{Family, Row, V130};
-use crate::builtins::functions::image::ImageFunction;
+use crate::builtins::functions::image::{ImageForm, ImageFunction};
 use crate::builtins::functions::texture::{FREE_GATHER_OFFSETS, TextureFunction, Words};
 use crate::language::Extension::*;
 use crate::language::{Availability, Stages};
@@ -13,7 +13,7 @@ const GATHER: &Availability = &Availability::since(400, 310).or(&[ArbTextureGath
 const QUERY_LEVELS: &Availability = &Availability::desktop(430).or(&[ArbTextureQueryLevels]);
 const QUERY_SAMPLES: &Availability =
     &Availability::desktop(450).or(&[ArbShaderTextureImageSamples]);
-const QUERY_LOD: &Availability = &Availability::desktop(400).in_stages(Stages::FRAGMENT);
+const QUERY_LOD: &Availability = &Availability::desktop(400).in_stages(Stages::DERIVATIVES);
 const QUERY_LOD_ARB: &Availability =
     &Availability::extension(&[ArbTextureQueryLod]).in_stages(Stages::FRAGMENT);
 
@@ -50,6 +50,10 @@ const LOD: Words = Words::LOD;
 const GRAD: Words = Words::GRAD;
 const OFFSET: Words = Words::OFFSET;
 const OFFSETS: Words = Words::OFFSETS;
+const SPARSE: Words = Words::SPARSE;
+const CLAMP: Words = Words::CLAMP;
+const RESIDENCY: &Availability = &Availability::extension(&[ArbSparseTexture2]);
+const CLAMPS: &Availability = &Availability::extension(&[ArbSparseTextureClamp]);
 
 const D1: Image = sampler(Dimension::D1);
 const D2: Image = sampler(Dimension::D2);
@@ -113,7 +117,20 @@ const fn old(
 }
 
 const fn image(name: &'static str, availability: &'static Availability, op: ImageOp) -> Row {
-    let family = Family::Image(ImageFunction(op));
+    image_in_form(name, availability, op, ImageForm::Plain)
+}
+
+const fn scoped(name: &'static str, op: AtomicOp) -> Row {
+    image_in_form(name, super::SCOPES, ImageOp::Atomic(op), ImageForm::Scoped)
+}
+
+const fn image_in_form(
+    name: &'static str,
+    availability: &'static Availability,
+    op: ImageOp,
+    form: ImageForm,
+) -> Row {
+    let family = Family::Image(ImageFunction(op, form));
     Row {
         name,
         availability,
@@ -219,12 +236,43 @@ pub(super) const ROWS: &[Row] = &[
     image("imageSize", IMAGE_SIZE, ImageOp::Size),
     image("imageSamples", QUERY_SAMPLES, ImageOp::Samples),
     image("imageAtomicAdd", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Add)),
+    scoped("imageAtomicAdd", AtomicOp::Add),
     image("imageAtomicMin", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Min)),
+    scoped("imageAtomicMin", AtomicOp::Min),
     image("imageAtomicMax", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Max)),
+    scoped("imageAtomicMax", AtomicOp::Max),
     image("imageAtomicAnd", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::And)),
+    scoped("imageAtomicAnd", AtomicOp::And),
     image("imageAtomicOr", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Or)),
+    scoped("imageAtomicOr", AtomicOp::Or),
     image("imageAtomicXor", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Xor)),
+    scoped("imageAtomicXor", AtomicOp::Xor),
     image("imageAtomicExchange", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::Exchange)),
+    scoped("imageAtomicExchange", AtomicOp::Exchange),
     image("imageAtomicCompSwap", IMAGE_ATOMICS, ImageOp::Atomic(AtomicOp::CompareExchange)),
+    scoped("imageAtomicCompSwap", AtomicOp::CompareExchange),
     image("subpassLoad", SUBPASS, ImageOp::SubpassLoad),
+    scoped("imageAtomicLoad", AtomicOp::Load),
+    scoped("imageAtomicStore", AtomicOp::Store),
+
+    image_in_form("sparseImageLoadARB", RESIDENCY, ImageOp::Load, ImageForm::Sparse),
+    lookup("sparseTextureARB", RESIDENCY, Sample, &[SPARSE]),
+    lookup("sparseTextureLodARB", RESIDENCY, Sample, &[SPARSE, LOD]),
+    lookup("sparseTextureOffsetARB", RESIDENCY, Sample, &[SPARSE, OFFSET]),
+    lookup("sparseTextureLodOffsetARB", RESIDENCY, Sample, &[SPARSE, LOD, OFFSET]),
+    lookup("sparseTextureGradARB", RESIDENCY, Sample, &[SPARSE, GRAD]),
+    lookup("sparseTextureGradOffsetARB", RESIDENCY, Sample, &[SPARSE, GRAD, OFFSET]),
+    lookup("sparseTexelFetchARB", RESIDENCY, Fetch, &[SPARSE]),
+    lookup("sparseTexelFetchOffsetARB", RESIDENCY, Fetch, &[SPARSE, OFFSET]),
+    lookup("sparseTextureGatherARB", RESIDENCY, Gather, &[SPARSE]),
+    lookup("sparseTextureGatherOffsetARB", RESIDENCY, Gather, &[SPARSE, OFFSET]),
+    lookup("sparseTextureGatherOffsetsARB", RESIDENCY, Gather, &[SPARSE, OFFSETS]),
+    lookup("sparseTextureClampARB", CLAMPS, Sample, &[SPARSE, CLAMP]),
+    lookup("sparseTextureOffsetClampARB", CLAMPS, Sample, &[SPARSE, OFFSET, CLAMP]),
+    lookup("sparseTextureGradClampARB", CLAMPS, Sample, &[SPARSE, GRAD, CLAMP]),
+    lookup("sparseTextureGradOffsetClampARB", CLAMPS, Sample, &[SPARSE, GRAD, OFFSET, CLAMP]),
+    lookup("textureClampARB", CLAMPS, Sample, &[CLAMP]),
+    lookup("textureOffsetClampARB", CLAMPS, Sample, &[OFFSET, CLAMP]),
+    lookup("textureGradClampARB", CLAMPS, Sample, &[GRAD, CLAMP]),
+    lookup("textureGradOffsetClampARB", CLAMPS, Sample, &[GRAD, OFFSET, CLAMP]),
 ];
