@@ -61,6 +61,7 @@ fn instruction(module: &Module, body: &Body, inst: &Inst) -> Option<&'static str
         Op::Texture(lookup) if lookup.operands.contains(TextureOperands::MIN_LOD) => {
             "a clamped lookup"
         }
+        Op::Intrinsic(Intrinsic::Null) => "`{}` as the initialiser of this type",
         Op::Intrinsic(Intrinsic::DebugPrintf) => "`debugPrintfEXT`",
         Op::Intrinsic(Intrinsic::QueryVertexPositions) => "a query of vertex positions",
         Op::Intrinsic(Intrinsic::TraceRay) if is_address(0) => {

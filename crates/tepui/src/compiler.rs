@@ -95,6 +95,7 @@ impl<'a> Pipeline<'a> {
     pub fn optimised(&mut self) -> Option<Module> {
         let mut module = self.checked()?;
         self.lint(&module, self.front_end.is_unit);
+        self.demote_discards(&mut module);
         self.relax(std::slice::from_mut(&mut module), Separation::Program)?;
         if self.options.emit != Emit::Nothing {
             self.optimise(&mut module);
@@ -146,6 +147,16 @@ impl<'a> Pipeline<'a> {
     pub fn trace(&self) -> String {
         let trace = self.optimiser.trace.as_deref();
         trace.map(tepui_opt::Trace::to_text).unwrap_or_default()
+    }
+
+    /// From SPIR-V 1.6 on, shaders that were built with glslc have derivatives after a `discard`.
+    pub fn demote_discards(&self, module: &mut Module) {
+        if matches!(self.options.emit, Emit::Spirv | Emit::SpirvAssembly)
+            && module.stage == tepui_ir::Stage::Fragment
+            && self.options.for_spirv().version >= tepui_spirv::Version::V1_6
+        {
+            tepui_opt::lower::discard_as_demote(module);
+        }
     }
 
     /// Writes a stage that has been optimised.

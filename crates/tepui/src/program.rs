@@ -261,8 +261,9 @@ impl<'a> Linking<'a> {
         let units = std::mem::take(&mut self.units);
         let link = || tepui_link::link(units, &linker, &mut self.pipeline.diagnostics);
         let mut stages = self.pipeline.optimiser.timed("linker", link)?;
-        for stage in &stages {
+        for stage in &mut stages {
             self.pipeline.lint(stage, false);
+            self.pipeline.demote_discards(stage);
         }
         self.pipeline.relax(&mut stages, self.separation)?;
         let mut varyings = varyings::Report::default();

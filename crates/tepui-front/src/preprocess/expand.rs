@@ -277,7 +277,41 @@ impl Preprocessor<'_> {
     fn is_pasted(&self, position: usize, body: &Range<usize>) -> bool {
         let beside = position.saturating_sub(1).max(body.start)..(position + 2).min(body.end);
         let mut tokens = self.macros.bodies[beside].iter();
-        tokens.any(|token| token.kind == TokenKind::HashHash)
+        tokens.any(|token| token.kind == TokenKind::HashHash) || self.is_quoted(position, body)
+    }
+
+    /// Whether this is a parameter after a `#`, which glslc takes as C does.
+    fn is_quoted(&self, position: usize, body: &Range<usize>) -> bool {
+        position > body.start
+            && position < body.end
+            && self.macros.bodies[position - 1].kind == TokenKind::Hash
+            && self.macros.bodies[position]
+                .flags
+                .contains(TokenFlags::PARAMETER)
+    }
+
+    /// Pushes a string of an argument as it was written. `None` if reading has stopped.
+    fn push_quoted(&mut self, tokens: Range<usize>, parameter: Token) -> Option<()> {
+        let mut text = String::new();
+        for token in &self.expander.scratch[tokens] {
+            if token.flags.contains(TokenFlags::SPACED) && !text.is_empty() {
+                text.push(' ');
+            }
+            let quote = if token.kind == TokenKind::String {
+                "\""
+            } else {
+                ""
+            };
+            text.extend([quote, token.text(self.names), quote]);
+        }
+        self.spend(text.len(), parameter.span).then_some(())?;
+        let name = self
+            .names
+            .intern(&text.replace('\\', "\\\\").replace('"', "\\\""));
+        self.expander
+            .pending
+            .push(Token::new(TokenKind::String, name, parameter.span));
+        Some(())
     }
 
     /// Pushes a macro's body, with its arguments in place.
@@ -329,7 +363,11 @@ impl Preprocessor<'_> {
                 continue;
             }
             let start = self.expander.pending.len();
-            if token.flags.contains(TokenFlags::PARAMETER) {
+            if self.is_quoted(position + 1, &body) {
+                continue;
+            } else if self.is_quoted(position, &body) {
+                self.push_quoted(arguments[token.name.index()].written.clone(), token)?;
+            } else if token.flags.contains(TokenFlags::PARAMETER) {
                 let argument = &arguments[token.name.index()];
                 let expanded = argument.expanded.clone();
                 let expanded = expanded.filter(|_| !self.is_pasted(position, &body));

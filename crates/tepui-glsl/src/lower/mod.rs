@@ -7,6 +7,7 @@
 //! - A lookup's coordinate may hold its reference too (see [`textures`]).
 //! - A `Convert` to the same type asks for a variable of another precision (see [`precision`]).
 
+mod indices;
 mod matrices;
 mod operators;
 mod precision;
@@ -26,6 +27,10 @@ pub fn lower(module: &mut Module, dialect: &Dialect) {
         continue_crosses_block: false,
     };
     single_level_exits(module, rules);
+    // Where a narrow type can only be stored, it has neither literals nor variables.
+    if (module.extensions.iter()).any(|&name| module.names.text(name).ends_with("bit_storage")) {
+        tepui_opt::lower::widen_stored_numbers(module);
+    }
 
     for id in module.function_ids() {
         let Some(body) = module.function_mut(id).body.take() else {
@@ -56,6 +61,7 @@ impl Rewriter for Spellings<'_> {
             Op::Construct if inst.ty.is_matrix() => {
                 matrices::join(b, self.dialect, inst.ty, operands)
             }
+            Op::Access => indices::past_default_length(b, inst.ty, operands),
             Op::Texture(texture) => textures::pack_coordinate(b, texture, inst.ty, operands),
             _ => None,
         }

@@ -149,7 +149,7 @@ impl Printer<'_> {
             .module
             .types
             .as_array(global.ty)
-            .filter(|_| self.module.is_per_vertex(global))
+            .filter(|_| self.module.is_per_vertex(global) && self.module.stage != Stage::Fragment)
         {
             Some((element, _)) => {
                 self.text.token(self.names.get(Item::Global(id)));

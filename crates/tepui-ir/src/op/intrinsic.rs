@@ -73,6 +73,8 @@ intrinsic_table! {
     Dereference = "dereference", NONE;
     /// Between references, `u64` and `u32x2`, keeping the address.
     CastAddress = "cast_address", NONE;
+    /// All zeros, of a type for which no constant can be written out.
+    Null = "null", NONE;
     /// The invocation goes on as a helper, whose stores have no effect.
     Demote = "demote", TERMINATES;
     IsHelper = "helperInvocationEXT", READS;

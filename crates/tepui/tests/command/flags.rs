@@ -137,16 +137,18 @@ fn a_wrong_call_exits_with_2() {
 
 #[test]
 fn what_is_not_built_says_so() {
-    let folder = Folder::with(&[("x.vert", EMPTY), ("x.rgen", EMPTY)]);
+    let folder = Folder::with(&[
+        ("x.vert", EMPTY),
+        ("x.rgen", "#version 460\nvoid main() {}\n"),
+    ]);
     for call in [
         "-x hlsl x.vert",
         "-V -H x.vert",
         "--emit=intel x.vert",
         "--relaxed --emit=glsl x.vert",
         "--reflect=x.json --emit=glsl x.vert",
-        "-fshader-stage=mesh x.vert",
+        "--target-env=vulkan1.2 --link x.rgen",
         "--emit=glsl --target-env=vulkan1.0 -finvert-y x.vert",
-        "x.rgen",
     ] {
         folder.fails(call, 1, "not supported");
     }

@@ -175,12 +175,11 @@ impl Checker<'_> {
         let defaults = match space {
             AddressSpace::UniformBlock => Some(self.interface.uniform_defaults),
             AddressSpace::StorageBlock => Some(self.interface.buffer_defaults),
-            AddressSpace::PushConstant | AddressSpace::ShaderRecord | AddressSpace::Workgroup => {
-                Some(BlockDefaults {
-                    packing: BlockPacking::Std430,
-                    ..self.interface.uniform_defaults
-                })
-            }
+            AddressSpace::Workgroup => Some(self.interface.shared_defaults),
+            AddressSpace::PushConstant | AddressSpace::ShaderRecord => Some(BlockDefaults {
+                packing: BlockPacking::Std430,
+                ..self.interface.uniform_defaults
+            }),
             _ => None,
         };
         if space == AddressSpace::UniformBlock {

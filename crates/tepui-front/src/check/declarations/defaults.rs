@@ -23,7 +23,7 @@ fn accepted_keys(storage: Storage, stage: Stage) -> fn(LayoutKey) -> bool {
     use LayoutKey::*;
     use tepui_ir::Primitive::*;
     match (storage, stage) {
-        (Storage::Uniform | Storage::Buffer, _) => {
+        (Storage::Uniform | Storage::Buffer | Storage::Shared, _) => {
             |key| matches!(key, Packing(_) | RowMajor | ColumnMajor)
         }
         (Storage::In, Stage::TessEvaluation) => |key| {
@@ -75,14 +75,14 @@ fn contradicts<T: PartialEq + Copy>(mode: &mut Option<T>, value: T) -> bool {
 
 impl Checker<'_> {
     pub(super) fn default_layout(&mut self, qualification: &Qualification) {
-        use Storage::{Buffer, In, Out, Uniform};
+        use Storage::{Buffer, In, Out, Shared, Uniform};
         let span = qualification.span;
         if let ([item], None) = (&qualification.layout[..], qualification.storage)
             && item.key == LayoutKey::Mode(ModeFlags::PRIMITIVE_CULLING)
         {
             return self.set_mode(*item, In);
         }
-        let Some(storage @ (In | Out | Uniform | Buffer)) = qualification.storage else {
+        let Some(storage @ (In | Out | Uniform | Buffer | Shared)) = qualification.storage else {
             return self.error(span, "these qualifiers need a type and a name");
         };
         self.require_global_scope("a default layout", span);
@@ -98,6 +98,7 @@ impl Checker<'_> {
                 &mut self.interface.uniform_defaults
             }
             Buffer => &mut self.interface.buffer_defaults,
+            Shared => &mut self.interface.shared_defaults,
             _ => return self.stage_layout(qualification, storage, keys, &qualifiers),
         };
         defaults.packing = qualifiers.packing.unwrap_or(defaults.packing);

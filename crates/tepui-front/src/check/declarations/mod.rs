@@ -52,6 +52,7 @@ pub(super) struct Interface {
     pub has_unknown_layout: bool,
     uniform_defaults: BlockDefaults,
     buffer_defaults: BlockDefaults,
+    shared_defaults: BlockDefaults,
     block_names: FxHashMap<(Name, AddressSpace), Span>,
     push_constants: Option<Span>,
     /// The built-in variables that have been used or declared again.
@@ -83,6 +84,7 @@ impl Interface {
             has_unknown_layout: false,
             uniform_defaults: defaults(BlockPacking::Std140),
             buffer_defaults: defaults(BlockPacking::Std430),
+            shared_defaults: defaults(BlockPacking::Std430),
             block_names: FxHashMap::default(),
             push_constants: None,
             builtins: Vec::new(),

@@ -69,8 +69,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Takes off the memory qualifiers of a variable that holds references. Those that it may have
-    /// are promises, of which we make no use.
+    /// Takes off the memory qualifiers of a variable that holds references. Some are promises, of
+    /// which we make no use. The others go to the block, and so hold for every such reference.
     #[inline]
     pub(super) fn without_promises<'q>(
         &mut self,
@@ -86,12 +86,23 @@ impl Checker<'_> {
         {
             return Cow::Borrowed(qualification);
         }
-        for flag in qualification.flags & (MEMORY_FLAGS - PROMISES) {
-            let message = format!(
-                "`{}` on a reference is not supported: put it on the block",
-                flag.keyword()
-            );
-            self.error(qualification.span, message);
+        let demands = qualification.flags & (MEMORY_FLAGS - PROMISES);
+        match types
+            .as_reference(types.innermost(ty))
+            .and_then(|reference| reference.block)
+        {
+            Some(block) => {
+                let mut index = 0;
+                while let Some(member) = self.module.types.member_qualifiers_mut(block, index) {
+                    member.flags |= demands;
+                    index += 1;
+                }
+            }
+            None if demands.is_empty() => {}
+            None => self.error(
+                qualification.span,
+                "this qualifier is not supported before the reference's block is declared",
+            ),
         }
         Cow::Owned(Qualification {
             flags: qualification.flags - MEMORY_FLAGS,

@@ -43,7 +43,7 @@ fn accepted(opaque: Option<Opaque>, has_opaque: bool, is_raw: bool) -> Accepted 
         Some(Opaque::Storage(_)) => Accepted::stored("an image", MEMORY_FLAGS, |key| {
             matches!(key, Id(Location | Set | Binding) | Format(_))
         }),
-        Some(_) => Accepted::stored("a sampler or texture", none, |key| {
+        Some(_) => Accepted::stored("a sampler or texture", Qualifier::NONPRIVATE, |key| {
             matches!(key, Id(Location | Set | Binding))
         }),
     }

@@ -238,10 +238,16 @@ impl Checker<'_> {
                 .contents(ty)
                 .has_scalar(|s| s != Scalar::Bool && cannot_interpolate(s))
         {
-            self.error(
-                span,
-                "this holds an integer or a double, so it must be `flat`",
-            );
+            let message = "this holds an integer or a double, so it must be `flat`";
+            match self
+                .module
+                .types
+                .contents(ty)
+                .has_scalar(|s| s.bits() >= 32 && cannot_interpolate(s))
+            {
+                true => self.error(span, message),
+                false => self.error_unless_vulkan(span, message),
+            }
         }
         self.check_patch(flags, space, span);
         self.check_invariance(flags, space, None, span);

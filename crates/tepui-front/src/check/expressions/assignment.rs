@@ -74,6 +74,7 @@ impl Checker<'_> {
         target: ExprId,
         source: ExprId,
     ) -> ExprId {
+        self.tolerate_write_only(target);
         let Some(typing) = self.binary_typing(op, operator, target, source) else {
             return ExprId::ERROR;
         };
@@ -169,8 +170,16 @@ impl Checker<'_> {
                         && let member = &definition.members[index as usize]
                         && member.qualifiers.flags.contains(Qualifier::READONLY)
                     {
-                        let name = self.text(member.name);
-                        return Err((format!("`{name}`, which is `readonly`"), member.span));
+                        let (fault, declared) = (
+                            format!("`{}`, which is `readonly`", self.text(member.name)),
+                            member.span,
+                        );
+                        // glslc does not look behind a reference.
+                        if let ExprKind::Dereference(_) = self.tree[whole].kind {
+                            self.warning(self.tree[target].span, format!("this writes to {fault}"));
+                            return Ok(());
+                        }
+                        return Err((fault, declared));
                     }
                 }
                 _ => {}

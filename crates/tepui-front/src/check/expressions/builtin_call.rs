@@ -76,9 +76,9 @@ impl Checker<'_> {
         self.operation(expr, &arguments)
     }
 
-    /// glslc lets a built-in function read a `writeonly` buffer.
+    /// glslc lets a built-in function or a compound assignment read a `writeonly` buffer.
     #[inline]
-    fn tolerate_write_only(&mut self, argument: ExprId) {
+    pub(super) fn tolerate_write_only(&mut self, argument: ExprId) {
         if self.tree[argument].traits.contains(Traits::IS_WRITE_ONLY) {
             self.error_unless_vulkan(
                 self.tree[argument].span,

@@ -92,19 +92,26 @@ impl Checker<'_> {
     /// `{}`
     fn null_initialiser(&mut self, ty: Type, span: Span) -> ExprId {
         const NULLS: Availability = Availability::extension(&[Extension::ExtNullInitializer]);
-        /// More than SPIR-V can list in one constant.
-        const MAX_LEAVES: u32 = 1 << 16;
+        /// The most zeros that are worth listing one by one.
+        const MAX_LEAVES: u32 = 256;
         let contents = self.module.types.contents(ty);
         if !self.require(&NULLS, "`{}` as an initialiser", span) || ty == Type::ERROR {
             return ExprId::ERROR;
-        } else if contents.has_opaque || contents.has_special || contents.leaves >= MAX_LEAVES {
+        } else if contents.has_opaque
+            || self
+                .module
+                .types
+                .as_array(ty)
+                .is_some_and(|array| array.1 == ArrayLength::Implicit)
+        {
             return self.invalid(
                 span,
-                format!(
-                    "`{{}}` as the initialiser of `{}` is not supported",
-                    self.spell(ty)
-                ),
+                format!("`{{}}` cannot initialise `{}`", self.spell(ty)),
             );
+        } else if contents.has_special || contents.leaves > MAX_LEAVES {
+            let null = self.intrinsic(tepui_ir::Intrinsic::Null, ty, &[], span);
+            self.tree[null].traits |= crate::tree::Traits::IS_LATE_CONSTANT;
+            return null;
         }
         let zero = self.zero(ty);
         self.constant(zero, Precision::None, span)

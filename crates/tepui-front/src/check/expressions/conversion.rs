@@ -76,7 +76,10 @@ impl Checker<'_> {
     /// Reports computing with a type that the shader may only store.
     #[inline]
     pub(in crate::check) fn require_arithmetic(&mut self, ty: Type, span: tepui_source::Span) {
-        if let Some(needed) = ty.component().and_then(sized::arithmetic)
+        if let Some(needed) = ty
+            .component()
+            .filter(|scalar| scalar.bits() < 32)
+            .and_then(sized::arithmetic)
             && !self.language.allows(sized::EXPLICIT_TYPES)
         {
             self.require(needed, format!("computing with `{}`", self.spell(ty)), span);

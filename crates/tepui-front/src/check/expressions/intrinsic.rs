@@ -127,8 +127,7 @@ impl Checker<'_> {
             return Err(self.expected(format_args!("a string")));
         }
         let token = self.advance();
-        let quoted = token.text(&self.module.names);
-        let text = unescape(quoted.get(1..quoted.len() - 1).unwrap_or_default());
+        let text = unescape(token.text(&self.module.names));
         Ok(text.unwrap_or_else(|| {
             self.error(
                 token.span,

@@ -21,6 +21,21 @@ impl Checker<'_> {
             (_, Word::Name | Word::ReservedName | Word::Builtin(_)) => self.name_or_call(),
             (_, Word::Type(ty)) => self.constructor_call(ty),
             (TokenKind::Number, _) => Ok(self.number()),
+            // Only `debugPrintfEXT` has a use for one.
+            (TokenKind::String, _) if self.language.has(Extension::ExtDebugPrintf) => {
+                self.string()?;
+                let nothing = self.module.constants.i32(0);
+                let nothing = self.constant(nothing, Precision::None, start);
+                Ok(self.operation(
+                    Expr::leaf(
+                        ExprKind::Convert(nothing),
+                        Type::VOID,
+                        Precision::None,
+                        start,
+                    ),
+                    &[],
+                ))
+            }
             (TokenKind::LeftParen, _) => {
                 self.advance();
                 let inner = self.expression()?;

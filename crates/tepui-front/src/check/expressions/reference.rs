@@ -6,7 +6,7 @@ use tepui_source::Span;
 
 use crate::check::Checker;
 use crate::language::{Availability, Extension};
-use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Traits};
+use crate::tree::{BinaryOp, Callee, Expr, ExprId, ExprKind, Traits};
 
 const ADDRESS: Type = Type::scalar(Scalar::U64);
 const HALVES: Type = Type::vector(Scalar::U32, 2);
@@ -57,7 +57,25 @@ impl Checker<'_> {
         } else if from == HALVES || to == HALVES {
             self.require(&AS_HALVES, "a reference as a `uvec2`", span);
         }
-        self.intrinsic(Intrinsic::CastAddress, to, &[argument], span)
+        self.cast(to, argument, span)
+    }
+
+    /// A constant address stays one through every cast, which is how a shader takes a block's size.
+    fn cast(&mut self, to: Type, mut address: ExprId, span: Span) -> ExprId {
+        if let ExprKind::Call(index) = self.tree[address].kind
+            && let call = self.tree.calls[index as usize]
+            && matches!(call.callee, Callee::Builtin(builtin) if builtin.intrinsic() == Some(Intrinsic::CastAddress))
+            && let original = self.tree.arguments[call.arguments.range().start].expr
+            && self.type_of(original) == ADDRESS
+            && self.tree[original].as_const().is_some()
+            && to != HALVES
+        {
+            address = original;
+        }
+        match self.type_of(address) == to && self.tree[address].as_const().is_some() {
+            true => address,
+            false => self.intrinsic(Intrinsic::CastAddress, to, &[address], span),
+        }
     }
 
     /// `accelerationStructureEXT(address)`, which only a built-in function can take.
@@ -103,7 +121,7 @@ impl Checker<'_> {
             );
         };
         let [left, right] = [left, right].map(|operand| match self.is_reference(operand) {
-            true => self.intrinsic(Intrinsic::CastAddress, ADDRESS, &[operand], span),
+            true => self.cast(ADDRESS, operand, span),
             false => self.with_bytes(BinaryOp::Mul, operand, Scalar::U64, stride),
         });
         let expr = Expr::leaf(
@@ -112,10 +130,10 @@ impl Checker<'_> {
             Precision::None,
             span,
         );
-        let address = self.operation(expr, &[left, right]);
+        let address = self.pure_operation(expr, &[left, right]);
         Some(match types.0 == types.1 {
             true => self.with_bytes(BinaryOp::Div, address, Scalar::I64, stride),
-            false => self.intrinsic(Intrinsic::CastAddress, ty, &[address], span),
+            false => self.cast(ty, address, span),
         })
     }
 

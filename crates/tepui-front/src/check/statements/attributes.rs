@@ -6,14 +6,13 @@ use crate::check::Checker;
 use crate::check::cursor::Parsed;
 use crate::language::Availability;
 use crate::language::Extension::{
-    ExtControlFlowAttributes, ExtControlFlowAttributes2, ExtMaximalReconvergence,
-    ExtSubgroupUniformControlFlow,
+    ExtControlFlowAttributes, ExtMaximalReconvergence, ExtSubgroupUniformControlFlow,
 };
 use crate::token::{Token, TokenKind};
 use crate::tree::StatementKind;
 
 const HINTS: Availability = Availability::extension(&[ExtControlFlowAttributes]);
-const COUNTS: Availability = Availability::extension(&[ExtControlFlowAttributes2]);
+
 const UNIFORM_FLOW: Availability = Availability::extension(&[ExtSubgroupUniformControlFlow]);
 const RECONVERGENCE: Availability = Availability::extension(&[ExtMaximalReconvergence]);
 
@@ -68,12 +67,13 @@ impl Checker<'_> {
                 "dont_unroll" | "loop" => (ControlHint::Keep, true),
                 "flatten" => (ControlHint::Expand, false),
                 "dont_flatten" | "branch" => (ControlHint::Keep, false),
-                "dependency_infinite" | "dependency_length" => (ControlHint::None, true),
-                "min_iterations" | "max_iterations" | "iteration_multiple" | "peel_count"
-                | "partial_count" => {
-                    self.require(&COUNTS, "this attribute", name.span);
-                    (ControlHint::None, true)
-                }
+                "dependency_infinite"
+                | "dependency_length"
+                | "min_iterations"
+                | "max_iterations"
+                | "iteration_multiple"
+                | "peel_count"
+                | "partial_count" => (ControlHint::None, true),
                 _ => {
                     self.warning(name.span, "this attribute is not known, and has no effect");
                     continue;

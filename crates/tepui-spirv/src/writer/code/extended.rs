@@ -18,6 +18,10 @@ impl Writer<'_> {
         match intrinsic {
             NonUniform => self.nonuniform_copy(ty, operands[0]),
             Dereference => self.id(operands[0]),
+            Null => {
+                let ty = self.type_id(ty);
+                self.declare(Spv::ConstantNull, ty, &[])
+            }
             CastAddress => self.cast_address(ty, operands[0]),
             IsHelper => {
                 self.require(Capability::DemoteToHelperInvocation);

@@ -9,12 +9,13 @@ use crate::builtins::Constraint;
 use crate::language::Availability;
 use crate::language::Extension::{
     ArbComputeShader, ArbShaderStorageBufferObject, ExtShaderAtomicFloat, ExtShaderAtomicFloat2,
-    ExtShaderAtomicInt64,
+    ExtShaderAtomicInt64, KhrMemoryScopeSemantics,
 };
 
 const ATOMICS: &Availability =
     &Availability::since(430, 310).or(&[ArbShaderStorageBufferObject, ArbComputeShader]);
-const WIDE: &Availability = &Availability::extension(&[ExtShaderAtomicInt64]);
+const WIDE: &Availability =
+    &Availability::extension(&[ExtShaderAtomicInt64, KhrMemoryScopeSemantics]);
 const FLOATS: &Availability = &Availability::extension(&[ExtShaderAtomicFloat]);
 const FLOATS2: &Availability = &Availability::extension(&[ExtShaderAtomicFloat2]);
 

@@ -8,8 +8,20 @@ use super::{
     Class, HALF, INT16, INT64, ONE, Operation, Row, Shapes, Slot, UINT16, UINT64, fixed, row,
 };
 use crate::language::Availability;
+use crate::language::Extension::{
+    ArbGpuShaderInt64, ArbShaderBallot, ArbShaderClock, ExtShaderExplicitArithmeticTypesInt64,
+    ExtShaderRealtimeClock,
+};
 use crate::language::sized::{self, EXPLICIT_TYPES};
 
+/// Ballots and clocks give a `uint64_t` too.
+const HALVES: &Availability = &Availability::extension(&[
+    ExtShaderExplicitArithmeticTypesInt64,
+    ArbGpuShaderInt64,
+    ArbShaderBallot,
+    ArbShaderClock,
+    ExtShaderRealtimeClock,
+]);
 const DOUBLE: Class = (F64, sized::INT64);
 
 const fn bits(name: &'static str, from: &'static [Class; 1], to: Scalar) -> Row {
@@ -57,9 +69,9 @@ pub(super) const ROWS: &[Row] = &[
     bits("uint16BitsToFloat16", &[UINT16], F16),
 
     repack("packInt2x32", sized::INT64, &[fixed(I32, 2)], fixed(I64, 1)),
-    repack("packUint2x32", sized::INT64, &[fixed(U32, 2)], fixed(U64, 1)),
+    repack("packUint2x32", HALVES, &[fixed(U32, 2)], fixed(U64, 1)),
     repack("unpackInt2x32", sized::INT64, &[fixed(I64, 1)], fixed(I32, 2)),
-    repack("unpackUint2x32", sized::INT64, &[fixed(U64, 1)], fixed(U32, 2)),
+    repack("unpackUint2x32", HALVES, &[fixed(U64, 1)], fixed(U32, 2)),
     repack("packFloat2x16", sized::FLOAT16, &[fixed(F16, 2)], fixed(U32, 1)),
     repack("unpackFloat2x16", sized::FLOAT16, &[fixed(U32, 1)], fixed(F16, 2)),
     repack("packInt2x16", sized::INT16, &[fixed(I16, 2)], fixed(I32, 1)),
