@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::isa::{
-    Combine, Condition, Descriptor, Detail, Function, Instruction, Operand, Place, Predicate,
-    Special, Type,
+    Combine, Condition, Descriptor, Detail, Function, Instruction, Opcode, Operand, Place,
+    Predicate, Special, Type,
 };
 
 const CHANNELS: [char; 4] = ['x', 'y', 'z', 'w'];
@@ -26,6 +26,9 @@ impl Display for Instruction {
             Detail::Math(function) => write!(f, ".{}", function_name(function))?,
             Detail::Jump(jump) if jump.has_branch_control => f.write_str(".b")?,
             _ => {}
+        }
+        if let (Opcode::Wait, [source]) = (self.opcode, &self.sources[..]) {
+            return self.write_source(source, f);
         }
         write!(f, " ({}|M{})", self.lanes, self.first_lane)?;
         if let Some(condition) = self.condition {

@@ -73,6 +73,14 @@ fn operand(word: &str, instruction: &Instruction) -> String {
         return word.split(':').next().unwrap().into();
     }
 
+    if let Some((sign, payload)) = word
+        .strip_suffix("):f")
+        .and_then(|it| it.split_once("qnan(0x"))
+    {
+        let bits =
+            u32::from(sign == "-") << 31 | 0x7FC0_0000 | u32::from_str_radix(payload, 16).unwrap();
+        return format!("0x{bits:X}:f");
+    }
     if let Some(number) = word
         .strip_suffix(":f")
         .and_then(|it| it.parse::<f32>().ok())
