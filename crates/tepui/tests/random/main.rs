@@ -1,62 +1,120 @@
-//! Runs seeded random programs, whose answers the generator knows, unoptimised and optimised,
-//! on the IR and on TGSI.
+//! Seeded random programs, on every route that can execute them. docs/random-programs.md says how
+//! to run more.
+//!
+//! `generate` makes a `program`, the `oracle` works out its answer, and `print` writes both as a
+//! `.shader_test`. That must pass on each of the `routes`; where it does not, `shrink` cuts it down.
 
-mod expressions;
+mod generate;
+mod operations;
+mod oracle;
+mod print;
 mod program;
-mod statements;
+mod routes;
+mod shrink;
 
-use tepui::run::Verdict;
-use tepui::{Compiler, Emit, Options, Source, TargetEnv};
-use tepui_front::preprocess::NoIncludes;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-const PROGRAMS: u64 = 150;
+use libtest_mimic::{Arguments, Failed, Trial};
 
-fn verdict(text: &str, optimise: bool, via: Emit) -> Verdict {
-    let mut options = Options::default();
-    (options.optimise, options.emit) = (optimise, via);
-    let test = Source::new("random.shader_test", text);
-    Compiler::new()
-        .run(test, &options, &mut NoIncludes, false)
-        .report
-        .verdict
+use crate::routes::{Route, WRONG_ANSWER};
+
+const SEEDS: Range<u64> = 0..200;
+const JUDGED_SEEDS: Range<u64> = 0..12;
+const SEEDS_IN_TRIAL: u64 = 20;
+
+fn main() {
+    let chosen = std::env::var("SEEDS")
+        .ok()
+        .map(|text| parse_range(&text).expect("SEEDS is FIRST..END"));
+    let mut all = vec![Trial::test(
+        "a wrong answer is found, and shrinks",
+        wrong_answer_shrinks,
+    )];
+    all.extend(trials(
+        "seeds",
+        chosen.clone().unwrap_or(SEEDS),
+        Route::all_for,
+    ));
+    let on_mesa = |_| vec![Route::Llvmpipe, Route::GlslOnLlvmpipe];
+    let judged = trials("llvmpipe", chosen.unwrap_or(JUDGED_SEEDS), on_mesa);
+    all.extend(judged.map(|trial| trial.with_ignored_flag(true)));
+    libtest_mimic::run(&Arguments::from_args(), all).exit();
 }
 
-#[test]
-fn random_programs_compute_their_answers() {
-    for seed in 0..PROGRAMS {
-        let text = program::shader_test(seed);
-        for (optimise, via) in [Emit::Ir, Emit::Tgsi]
+fn parse_range(text: &str) -> Option<Range<u64>> {
+    let (first, end) = text.split_once("..")?;
+    Some(first.parse().ok()?..end.parse().ok()?)
+}
+
+fn trials(
+    name: &str,
+    seeds: Range<u64>,
+    routes: fn(u64) -> Vec<Route>,
+) -> impl Iterator<Item = Trial> {
+    let firsts = seeds.clone().step_by(SEEDS_IN_TRIAL as usize);
+    firsts.map(move |first| {
+        let own = first..seeds.end.min(first + SEEDS_IN_TRIAL);
+        Trial::test(format!("{name} {own:?}"), move || check(own, routes))
+    })
+}
+
+/// Where failing programs are left.
+fn folder() -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("random");
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// Shrinking takes a while, so only the first failure of a trial is shrunk.
+fn check(seeds: Range<u64>, routes: fn(u64) -> Vec<Route>) -> Result<(), Failed> {
+    let only = std::env::var("ROUTE").unwrap_or_default();
+    let may_shrink = std::env::var_os("NO_SHRINK").is_none();
+    let mut report = String::new();
+    for seed in seeds {
+        let (program, answer) = generate::program(seed);
+        let mut text = print::shader_test(&program, &answer);
+        let mut routes = routes(seed)
             .into_iter()
-            .flat_map(|via| [(false, via), (true, via)])
-        {
-            assert_eq!(
-                verdict(&text, optimise, via),
-                Verdict::Pass,
-                "seed {seed}, optimised: {optimise}, via {via:?}\n{text}"
-            );
+            .filter(|route| route.name().contains(&only));
+        let Some((symptom, route)) =
+            routes.find_map(|route| Some((route.check(&text).err()?, route)))
+        else {
+            continue;
+        };
+        if may_shrink && report.is_empty() {
+            text = shrink::shrink(program, text, |text| {
+                route.check(text).as_ref() == Err(&symptom)
+            });
         }
-    }
-}
-
-#[test]
-fn a_wrong_answer_is_noticed() {
-    let text = program::shader_test(0).replace("int hash = 0;", "int hash = 1;");
-    assert_eq!(verdict(&text, true, Emit::Ir), Verdict::Fail);
-}
-
-#[test]
-fn the_glsl_written_for_them_does_too() {
-    for seed in 0..PROGRAMS {
-        let text = program::shader_test(seed);
-        let mut options = Options::default();
-        (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
-        (options.optimise, options.minify) = (seed % 4 != 0, seed % 3 == 0);
-        let program = Compiler::new().link(&[Source::new("random.shader_test", &text)], &options);
-        let written = String::from_utf8(program.to_shader_test(text.as_bytes()).unwrap()).unwrap();
-        assert_eq!(
-            verdict(&written, false, Emit::Ir),
-            Verdict::Pass,
-            "seed {seed}\n{text}\n{written}"
+        let file = folder().join(format!("{seed}.shader_test"));
+        std::fs::write(
+            &file,
+            format!("# {}: {}\n{text}", route.name(), symptom.replace('\n', " ")),
+        )?;
+        report += &format!(
+            "seed {seed}, {}: {symptom}\n  {}\n",
+            route.name(),
+            file.display()
         );
     }
+    match report.is_empty() {
+        true => Ok(()),
+        false => Err(report.into()),
+    }
+}
+
+/// Stands in for a compiler that takes `min` for `max`.
+fn wrong_answer_shrinks() -> Result<(), Failed> {
+    let route = &Route::all_for(0)[0];
+    let fails = |text: &str| route.check(&text.replace("min(", "max(")) == Err(WRONG_ANSWER.into());
+    for (program, answer) in (0..100).map(generate::program) {
+        let text = print::shader_test(&program, &answer);
+        if text.len() < 6000 && fails(&text) {
+            let small = shrink::shrink(program, text, fails);
+            assert!(small.len() < 1500 && small.contains("min("), "{small}");
+            return Ok(route.check(&small)?);
+        }
+    }
+    Err("no program shows the fault".into())
 }

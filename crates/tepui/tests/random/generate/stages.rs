@@ -1,0 +1,357 @@
+//! Random shaders, and the interface that feeds them.
+
+use super::{Access, Exits, Generator};
+use crate::operations::{Class, ROUND};
+use crate::program::{
+    Action, Block, Direction, Expression, Form, Function, Launch, Layout, Position, Program,
+    Scalar, Shader, Stage, Statement, Storage, Type, Value, Variable, WINDOW,
+};
+
+/// Every driver has room for so many scalars between the stages, however they are laid out.
+const MAX_VARYING_SCALARS: usize = 28;
+
+impl Generator {
+    pub fn program(&mut self, is_compute: bool) -> Program {
+        for _ in 0..self.random.below(4) {
+            self.add_struct();
+        }
+        self.add_uniforms();
+        let (shaders, launch) = match is_compute {
+            true => self.compute_program(),
+            false => self.drawing_program(),
+        };
+        Program {
+            structs: self.structs.clone(),
+            interface: self.interface.clone(),
+            shaders,
+            launch,
+            memory_size: self.memory_size,
+        }
+    }
+
+    fn expose(&mut self, variable: Variable, storage: Storage, access: Access) {
+        self.scope.push((variable.clone(), access));
+        self.interface.push((variable, storage));
+    }
+
+    fn add_builtin(&mut self, name: &str, ty: Type, value: fn(Position) -> Value) {
+        let variable = self.named(name, ty);
+        self.expose(variable, Storage::Builtin(value), Access::Read);
+    }
+
+    fn add_uniforms(&mut self) {
+        let mut types = vec![
+            Type::vector(Scalar::Int, 4),
+            Type::vector(Scalar::Uint, 2),
+            Type::vector(Scalar::Float, 4),
+        ];
+        for _ in 0..self.random.below(4) {
+            types.push(match self.random.one_in(8) {
+                true => self.large_array_type(),
+                false => self.small_type(),
+            });
+        }
+        for ty in types {
+            let value = self.value(&ty);
+            let layout = Layout {
+                is_std140: true,
+                ..self.layout()
+            };
+            let storage = match self.random.one_in(3) {
+                true => Storage::UniformBlock(layout, value),
+                false => Storage::Uniform(value),
+            };
+            let variable = self.variable(ty);
+            self.expose(variable, storage, Access::Uniform);
+        }
+    }
+
+    fn compute_program(&mut self) -> (Vec<Shader>, Launch) {
+        self.stage = Stage::Compute;
+        self.add_builtin("gl_LocalInvocationIndex", Type::UINT, |at| {
+            vec![at.index as f64]
+        });
+        self.add_builtin("gl_WorkGroupID.x", Type::UINT, |at| vec![at.group as f64]);
+        let local = |at: Position| vec![at.x as f64, at.y as f64];
+        self.add_builtin(
+            "ivec2(gl_LocalInvocationID)",
+            Type::vector(Scalar::Int, 2),
+            local,
+        );
+        let mut copies = Block::new();
+        for _ in 0..self.random.below(3) {
+            let ty = match self.random.below(4) {
+                0 => self.large_array_type(),
+                _ => self.small_type_where(|ty| ty.as_vector().is_none()),
+            };
+            let source = self.variable(ty.clone().array(2));
+            let storage = Storage::Source(self.layout(), self.value(&source.ty));
+            self.expose(source, storage, Access::Read);
+            let target = self.named(&format!("v{}[id]", self.memory_size), ty);
+            copies.push(self.initialise(&target));
+            let storage = Storage::Target(self.layout());
+            self.expose(target, storage, Access::Write);
+        }
+        let launch = Launch::Dispatch {
+            size: self
+                .random
+                .pick(&[[1, 1], [4, 1], [8, 1], [3, 3], [4, 4], [5, 4]]),
+            groups: self.random.between(1, 2),
+        };
+        let hash = self.named("hash", Type::UINT);
+        (vec![self.shader(hash, copies)], launch)
+    }
+
+    fn drawing_program(&mut self) -> (Vec<Shader>, Launch) {
+        let varyings = self.varyings();
+        let vertex = self.scoped(|this| this.vertex_shader(&varyings));
+        let fragment = self.scoped(|this| this.fragment_shader(&varyings));
+        // Some of their quads lie partly outside the triangle.
+        let pixels = (0..4).flat_map(|y| (0..6).map(move |x| [x, y]));
+        let inside = pixels.filter(|[x, y]| x + y + 1 < WINDOW);
+        (vec![vertex, fragment], Launch::Draw(inside.collect()))
+    }
+
+    /// The first is the vertex shader's hash.
+    fn varyings(&mut self) -> Vec<(Variable, &'static str)> {
+        let mut varyings = vec![(self.variable(Type::UINT), "flat")];
+        let mut room = MAX_VARYING_SCALARS;
+        for _ in 0..self.random.between(1, 8) {
+            let qualifiers = self.random.pick(&[
+                "flat",
+                "flat",
+                "flat",
+                "smooth",
+                "smooth",
+                "smooth",
+                "noperspective",
+                "centroid",
+            ]);
+            let ty = self.small_type_where(|ty| {
+                let fits = |scalar: &Scalar| {
+                    *scalar == Scalar::Float || (qualifiers == "flat" && *scalar != Scalar::Bool)
+                };
+                ty.scalars().iter().all(fits)
+            });
+            if let Some(rest) = room.checked_sub(ty.size()) {
+                room = rest;
+                varyings.push((self.variable(ty), qualifiers));
+            }
+        }
+        let declared = varyings
+            .iter()
+            .map(|(one, qualifiers)| (one.clone(), Storage::Varying(qualifiers)));
+        self.interface.extend(declared);
+        varyings
+    }
+
+    fn vertex_shader(&mut self, varyings: &[(Variable, &str)]) -> Shader {
+        self.stage = Stage::Vertex;
+        self.add_builtin("gl_VertexID", Type::INT, |at| vec![at.index as f64]);
+        for scalar in [Scalar::Int, Scalar::Float] {
+            let ty = Type::vector(scalar, self.random.between(2, 4));
+            let storage = Storage::Attribute([(); 3].map(|()| self.value(&ty)));
+            let attribute = self.variable(ty);
+            self.expose(attribute, storage, Access::Read);
+        }
+        let mut prologue = Block::new();
+        for (output, _) in &varyings[1..] {
+            prologue.push(self.initialise(output));
+            // One that is written once may be a constant, or a copy of another.
+            let access = self.random.pick(&[Access::Write, Access::Read]);
+            self.scope.push((output.clone(), access));
+        }
+        self.shader(varyings[0].0.clone(), prologue)
+    }
+
+    fn fragment_shader(&mut self, varyings: &[(Variable, &str)]) -> Shader {
+        self.stage = Stage::Fragment;
+        let pixel = |at: Position| vec![at.x as f64, at.y as f64];
+        self.add_builtin("ivec2(gl_FragCoord)", Type::vector(Scalar::Int, 2), pixel);
+        let centre = |at: Position| vec![at.x as f64 + 0.5, at.y as f64 + 0.5];
+        self.add_builtin("gl_FragCoord.xy", Type::vector(Scalar::Float, 2), centre);
+        for (input, qualifiers) in varyings {
+            let access = if *qualifiers == "flat" {
+                Access::Read
+            } else {
+                Access::Interpolated
+            };
+            self.scope.push((input.clone(), access));
+        }
+        let hash = self.named("hash", Type::UINT);
+        self.hash = Some(hash.clone());
+        let mut prologue = Block::new();
+        for (input, _) in varyings.iter().filter(|one| one.1 == "flat") {
+            prologue.push(self.observe_variable(input, false));
+        }
+        self.scoped(|this| {
+            for _ in 0..this.random.between(1, 4) {
+                let (width, depth) = (this.random.between(1, 4), this.random.below(3));
+                let sum = this.of_class(&Type::vector(Scalar::Float, width), Class::Scaled, depth);
+                let rounded = Expression::new(
+                    Form::Operation(&ROUND),
+                    &Type::vector(Scalar::Int, width),
+                    [sum],
+                );
+                prologue.push(this.declare(rounded));
+                let variable = this.scope[this.scope.len() - 1].0.clone();
+                prologue.push(this.observe_variable(&variable, true));
+            }
+        });
+        self.shader(hash, prologue)
+    }
+
+    fn initialise(&mut self, variable: &Variable) -> Statement {
+        let operands = [
+            Expression::variable(variable),
+            self.expression(&variable.ty, 2),
+        ];
+        Statement::new(Action::Assign(None), operands)
+    }
+
+    fn shader(&mut self, hash: Variable, prologue: Block) -> Shader {
+        self.hash = Some(hash.clone());
+        let mut globals = self.globals();
+        // The hash differs between invocations from the start.
+        let position = [
+            "gl_VertexID",
+            "ivec2(gl_FragCoord)",
+            "gl_LocalInvocationIndex",
+        ][self.stage as usize];
+        let position = self.find_variable(|one, _| *one.name == *position).unwrap();
+        let start = [
+            Expression::variable(&hash),
+            Expression::literal(&Type::UINT, 1.0),
+        ];
+        let mut main = vec![
+            Statement::new(Action::Assign(None), start),
+            self.observe_variable(&position, true),
+        ];
+        if self.stage != Stage::Vertex {
+            globals.insert(0, Statement::new(Action::Declare("", hash.clone()), []));
+        }
+        self.scope.push((hash.clone(), Access::Read));
+        for _ in 0..self
+            .random
+            .below(if self.stage == Stage::Vertex { 2 } else { 4 })
+        {
+            let function = self.scoped(Generator::function);
+            self.functions.push(function);
+        }
+        main.extend(prologue);
+        main.extend(self.main());
+        Shader {
+            stage: self.stage,
+            hash,
+            globals,
+            functions: std::mem::take(&mut self.functions),
+            main,
+        }
+    }
+
+    /// Constant tables, and variables whose initial values may depend on uniforms.
+    fn globals(&mut self) -> Block {
+        let outer = self.scope.clone();
+        self.scope.retain(|one| one.1 == Access::Uniform);
+        let first = self.scope.len();
+        let mut globals = Block::new();
+        for _ in 0..self.random.below(3) {
+            let ty = self.small_type();
+            globals.push(self.declaration(ty));
+        }
+        if self.random.one_in(3) {
+            let ty = self.vector_type().array(self.random.between(2, 10));
+            let table = self.variable(ty.clone());
+            self.scope.push((table.clone(), Access::Uniform));
+            let value = Expression::new(Form::Literal(self.value(&ty)), &ty, []);
+            globals.push(Statement::new(Action::Declare("const ", table), [value]));
+        }
+        self.scope.splice(..first, outer);
+        globals
+    }
+
+    fn function(&mut self) -> Function {
+        let result = match self.random.one_in(4) {
+            true => Type::BOOL,
+            false => self.small_type(),
+        };
+        let (mut params, mut body) = (Vec::new(), Block::new());
+        for _ in 0..self.random.below(4) {
+            let direction = self.random.pick(&[
+                Direction::In,
+                Direction::In,
+                Direction::InOut,
+                Direction::InOut,
+                Direction::Out,
+            ]);
+            let ty = self.small_type();
+            let param = self.variable(ty);
+            if direction == Direction::Out {
+                body.push(self.initialise(&param));
+            }
+            self.scope.push((param.clone(), Access::Write));
+            params.push((direction, param));
+        }
+        self.exits = Exits {
+            can_return: true,
+            result: Some(result.clone()),
+            ..Exits::default()
+        };
+        let count = self.random.below(4);
+        body.extend(self.statements(count, 2));
+        body.push(self.return_statement());
+        Function {
+            result,
+            params,
+            body,
+        }
+    }
+
+    fn main(&mut self) -> Block {
+        let is_crowded = self.is_crowded && (self.stage != Stage::Vertex || self.random.one_in(4));
+        let mut main = if is_crowded {
+            self.crowd()
+        } else {
+            Block::new()
+        };
+        let count = self
+            .random
+            .between(1, if self.stage == Stage::Vertex { 2 } else { 4 });
+        main.extend(self.statements(count, 2));
+        if self.stage == Stage::Compute && self.random.one_in(2) {
+            let ty = self.small_type();
+            let (value, variable) = (self.expression(&ty, 2), self.variable(ty));
+            self.scope.push((variable.clone(), Access::Write));
+            main.push(Statement::new(Action::Exchange(variable), [value]));
+        }
+        self.exits.can_return = true;
+        main.extend(self.statements(count, 3));
+        for (variable, access) in self.scope.clone().iter().rev() {
+            if *access == Access::Write
+                && (self.stage != Stage::Vertex || is_crowded || self.random.one_in(2))
+            {
+                main.push(self.observe_variable(variable, is_crowded));
+            }
+        }
+        main
+    }
+
+    /// Vectors that stay live across a loop. Each comes from the hash as it then is, so no compiler
+    /// can compute it later.
+    fn crowd(&mut self) -> Block {
+        let mut block = Block::new();
+        let ty = Type::vector(Scalar::Uint, 4);
+        for _ in 0..self.random.between(16, 44) {
+            let component = |this: &mut Generator| {
+                let scalar = this.expression(&Type::UINT, 0);
+                this.fold(vec![scalar])
+            };
+            let components = [(); 4].map(|()| component(self));
+            block.push(self.declare(Expression::new(Form::Construct, &ty, components)));
+            let variable = self.scope[self.scope.len() - 1].0.clone();
+            block.push(self.observe_variable(&variable, true));
+        }
+        block.push(self.repeat(1));
+        block
+    }
+}

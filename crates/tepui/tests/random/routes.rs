@@ -1,0 +1,148 @@
+//! The ways from a `.shader_test` to its verdict.
+
+use std::panic::catch_unwind;
+use std::process::Command;
+
+use tepui::run::Verdict;
+use tepui::{Compiler, Diagnostic, Emit, Options, Severity, Source, TargetEnv};
+use tepui_front::preprocess::NoIncludes;
+use tepui_opt::Pass;
+
+/// What went wrong, in words that stay the same as the program shrinks.
+pub type Symptom = String;
+
+pub const WRONG_ANSWER: &str = "a wrong answer";
+
+#[derive(Clone)]
+pub enum Route {
+    /// With the flags of `tepui run`.
+    Run(Vec<String>),
+    /// Writes GLSL with these flags, and runs that unoptimised.
+    Glsl(Vec<String>),
+    /// The source as it is, on Mesa.
+    Llvmpipe,
+    /// The GLSL that is written for it, on Mesa.
+    GlslOnLlvmpipe,
+}
+
+impl Route {
+    /// The optimised routes, and one unoptimised route and one disabled pass that depend on the seed.
+    pub fn all_for(seed: u64) -> Vec<Route> {
+        let flags = |text: &str| text.split_whitespace().map(str::to_owned).collect();
+        let pass = Pass::ALL[seed as usize % Pass::ALL.len()].name();
+        vec![
+            Route::Run(flags("--via=ir -O0")),
+            Route::Run(flags("--via=ir move-to-vertex")),
+            Route::Run(flags("--via=tgsi")),
+            Route::Glsl(flags(["", "--minify"][seed as usize % 2])),
+            match seed % 3 {
+                0 => Route::Run(flags("--via=tgsi -O0")),
+                1 => Route::Glsl(flags("-O0")),
+                _ => Route::Run(flags(&format!("--via=tgsi --disable-pass={pass}"))),
+            },
+        ]
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Route::Run(flags) => format!("run {}", flags.join(" ")),
+            Route::Glsl(flags) => format!("--emit=glsl {}", flags.join(" ")),
+            Route::Llvmpipe => "llvmpipe".into(),
+            Route::GlslOnLlvmpipe => "--emit=glsl on llvmpipe".into(),
+        }
+    }
+
+    pub fn check(&self, text: &str) -> Result<(), Symptom> {
+        let outcome = catch_unwind(|| match self {
+            Route::Run(flags) => run(text, &options(flags)),
+            Route::Glsl(flags) => run(&written(text, options(flags))?, &options(&["-O0".into()]))
+                .map_err(|symptom| format!("in the GLSL, {symptom}")),
+            Route::Llvmpipe => llvmpipe(text),
+            Route::GlslOnLlvmpipe => llvmpipe(&written(text, Options::default())?),
+        });
+        outcome.unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+            Err(format!("a panic: {}", without_numbers(message)))
+        })
+    }
+}
+
+fn options(flags: &[String]) -> Options {
+    let mut options = Options::default();
+    for flag in flags {
+        match flag.split_once('=').unwrap_or((flag, "")) {
+            ("-O0", _) => options.optimise = false,
+            ("--minify", _) => options.minify = true,
+            ("move-to-vertex", _) => options.may_move_uniforms = true,
+            ("--via", "ir") => options.emit = Emit::Ir,
+            ("--via", "tgsi") => options.emit = Emit::Tgsi,
+            ("--disable-pass", pass) => options.disable_pass(pass).unwrap(),
+            _ => unreachable!("no route has {flag}"),
+        }
+    }
+    options
+}
+
+fn without_numbers(message: &str) -> String {
+    let letters = message.chars().filter(|letter| !letter.is_ascii_digit());
+    letters.take(120).collect()
+}
+
+fn first_error(diagnostics: &[Diagnostic]) -> Result<(), Symptom> {
+    match diagnostics
+        .iter()
+        .find(|one| one.severity == Severity::Error)
+    {
+        Some(error) => Err(without_numbers(&error.message)),
+        None => Ok(()),
+    }
+}
+
+fn run(text: &str, options: &Options) -> Result<(), Symptom> {
+    let test = Source::new("random.shader_test", text);
+    let execution = Compiler::new().run(test, options, &mut NoIncludes, false);
+    first_error(&execution.diagnostics)?;
+    match (execution.report.verdict, execution.report.failures.first()) {
+        (Verdict::Skip(reason), _) => Err(reason),
+        (_, Some(failure)) if failure.message.contains("expected") => Err(WRONG_ANSWER.into()),
+        (_, Some(failure)) => Err(without_numbers(&failure.message)),
+        (_, None) => Ok(()),
+    }
+}
+
+fn written(text: &str, mut options: Options) -> Result<String, Symptom> {
+    (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
+    let program = Compiler::new().link(&[Source::new("random.shader_test", text)], &options);
+    first_error(&program.diagnostics)?;
+    Ok(String::from_utf8(program.to_shader_test(text.as_bytes()).unwrap()).unwrap())
+}
+
+/// Runs the `shader_runner` that `SHADER_RUNNER` names, or else the one on the path.
+fn llvmpipe(text: &str) -> Result<(), Symptom> {
+    let name = format!(
+        "judged-{}-{:?}.shader_test",
+        std::process::id(),
+        std::thread::current().id()
+    );
+    let file = crate::folder().join(name);
+    std::fs::write(&file, text).unwrap();
+    let output = Command::new(std::env::var_os("SHADER_RUNNER").unwrap_or("shader_runner".into()))
+        .arg(&file)
+        .args(["-auto", "-fbo"])
+        .env("PIGLIT_PLATFORM", "surfaceless_egl")
+        .env("LIBGL_ALWAYS_SOFTWARE", "1")
+        .env("GALLIUM_DRIVER", "llvmpipe")
+        .env("MESA_SHADER_CACHE_DISABLE", "true")
+        .output();
+    std::fs::remove_file(file).unwrap();
+    let output =
+        output.map_err(|error| format!("piglit's shader_runner does not start: {error}"))?;
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if said.contains(r#""result": "pass""#) {
+        Ok(())
+    } else if said.contains("Observed") {
+        Err(WRONG_ANSWER.into())
+    } else {
+        Err(format!("{}: {}", output.status, without_numbers(&said)))
+    }
+}
