@@ -12,6 +12,10 @@ pub struct Dialect {
     /// `in`, `out` and `texture`, and the functions that came with them: `trunc`, `isnan`, `min`
     /// of integers, `mix` by booleans.
     pub is_modern: bool,
+    /// `EXT_gpu_shader4`, which has much of that under other names.
+    pub has_gpu_shader4: bool,
+    /// `AMD_texture_texture4`
+    pub has_texture4: bool,
     /// GLSL ES 1.00, whose Appendix A restricts loops and indices.
     pub is_es100: bool,
     /// Array constructors and assignment.
@@ -43,6 +47,8 @@ impl Dialect {
             minify: options.minify,
             strip: options.strip,
             is_modern: version.at_least(130, 300),
+            has_gpu_shader4: has_extension("_gpu_shader4"),
+            has_texture4: has_extension("_texture_texture4"),
             is_es100: is_es100(version),
             has_array_values: version.at_least(120, 300),
             has_matrix_from_matrix: version.at_least(120, 100),

@@ -33,7 +33,7 @@ pub struct Options {
 pub fn write(mut module: Module, options: &Options) -> Result<String, Diagnostic> {
     support::check(&module)?;
     let dialect = Dialect::of(&module, options);
-    lower::lower(&mut module, &dialect);
+    let early = lower::lower(&mut module, &dialect);
     let shader = build::shader(&module, &dialect)?;
-    print::shader(&module, &dialect, &shader)
+    print::shader(&module, &dialect, &shader, &early)
 }

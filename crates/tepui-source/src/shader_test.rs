@@ -120,7 +120,9 @@ impl<'a> Section<'a> {
 
     /// Whether it is GLSL, or holds no code at all. Assembly programs and SPIR-V are neither.
     pub fn is_known(&self) -> bool {
-        self.shader().is_some() || matches!(self.name, "require" | "test" | "vertex data")
+        self.shader().is_some()
+            || matches!(self.name, "require" | "test" | "vertex data")
+            || matches!(self.name, "shader include" | "shader include paths")
     }
 }
 

@@ -32,6 +32,7 @@ mod compilation;
 mod compiler;
 mod diagnostic;
 mod files;
+mod named_strings;
 mod options;
 mod program;
 #[cfg(feature = "cli")]

@@ -9,6 +9,7 @@ use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
 
 use crate::compiler::Pipeline;
+use crate::named_strings::NamedStrings;
 use crate::reflect::Reflection;
 use crate::{
     Compiler, Diagnostic, Emit, Error, Includer, MAX_SOURCE_BYTES, Options, Output, Source, Stage,
@@ -165,8 +166,9 @@ impl Compiler {
             .map(|source| source.is_shader_test().then(|| decode(source.bytes)))
             .collect();
         let first = sources.first().copied().unwrap_or(Source::new("", ""));
+        let mut strings = NamedStrings::new(texts.iter().flatten().map(|text| &**text), includer);
         let mut linking = Linking {
-            pipeline: self.pipeline(first, options, includer),
+            pipeline: self.pipeline(first, options, &mut strings),
             units: Vec::new(),
             separation: if options.separable {
                 Separation::Program
@@ -197,7 +199,9 @@ impl Compiler {
         } else {
             "tepui"
         };
-        linking.pipeline.finish(linked, name)
+        let (linked, diagnostics, mut includes) = linking.pipeline.finish(linked, name);
+        includes.retain(|name| !strings.contains(name));
+        (linked, diagnostics, includes)
     }
 }
 

@@ -127,12 +127,13 @@ static ROWS: &[Row] = constants! {
     Availability::since(410, 100) => [MaxVertexUniformVectors, MaxFragmentUniformVectors],
     Availability::since(410, 100).removed_from_es(300) => [MaxVaryingVectors],
     Availability::es(300) => [MaxVertexOutputVectors, MaxFragmentInputVectors],
-    Availability::since(420, 300).or(&[ArbShadingLanguage420pack]) => [
+    Availability::since(420, 300).or(&[ArbShadingLanguage420pack, ExtGpuShader4]) => [
         MinProgramTexelOffset,
         MaxProgramTexelOffset,
     ],
-    Availability::desktop(130) => [MaxClipDistances, MaxVaryingComponents],
-    Availability::desktop(450).or(&[ArbCullDistance]) => [
+    Availability::desktop(130).or(&[ExtClipCullDistance]) => [MaxClipDistances],
+    Availability::desktop(130) => [MaxVaryingComponents],
+    Availability::desktop(450).or(&[ArbCullDistance, ExtClipCullDistance]) => [
         MaxCullDistances,
         MaxCombinedClipAndCullDistances,
     ],
@@ -218,6 +219,6 @@ static ROWS: &[Row] = constants! {
         MaxTransformFeedbackBuffers,
         MaxTransformFeedbackInterleavedComponents,
     ],
-    Availability::desktop(410).or(&[ArbViewportArray]) => [MaxViewports],
+    Availability::desktop(410).or(&[ArbViewportArray, OesViewportArray]) => [MaxViewports],
     Availability::since(450, 320).or(&[ArbEs31Compatibility, OesSampleVariables]) => [MaxSamples],
 };

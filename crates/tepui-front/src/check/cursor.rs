@@ -314,6 +314,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Reads a type's name, which for `unsigned int` is two words.
+    #[inline]
+    pub(super) fn advance_past_type(&mut self, ty: Type) -> Token {
+        let name = self.advance();
+        if ty == Type::U32 && self.text(name.name) == "unsigned" {
+            match self.word() {
+                Word::Type(Type::I32) => _ = self.advance(),
+                _ => self.error(name.span, "`unsigned` must be followed by `int`"),
+            }
+        }
+        name
+    }
+
     fn builtin_struct(&mut self, name: Name) -> Option<Type> {
         if self.is_ordinary_name(name) {
             return None;

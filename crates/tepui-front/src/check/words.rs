@@ -110,6 +110,8 @@ pub struct Row {
 const ALWAYS: Availability = Availability::ALWAYS;
 const NEVER: Availability = Availability::extension(&[]);
 const MODERN: Availability = since(130, 300);
+/// What GLSL 1.30 took from `EXT_gpu_shader4`.
+pub const SHADER4: Availability = MODERN.or(&[ExtGpuShader4]);
 const DOUBLES: Availability = desktop(400).or(&[ArbGpuShaderFp64]);
 const MEMORY: Availability =
     since(420, 310).or(&[ArbShaderImageLoadStore, ArbShaderStorageBufferObject]);
@@ -119,6 +121,8 @@ const LAYOUT: Availability = since(140, 300).or(&[
     ArbUniformBufferObject,
     ArbComputeShader,
     ArbConservativeDepth,
+    AmdConservativeDepth,
+    ExtShaderFramebufferFetchNonCoherent,
     ArbExplicitUniformLocation,
     ArbFragmentCoordConventions,
     ArbSeparateShaderObjects,
@@ -221,12 +225,20 @@ fn qualifier(text: &str) -> Option<Row> {
         "highp" => precision(Precision::High),
         "invariant" => (Flag(Qualifier::INVARIANT), since(120, 100), NEVER),
         "precise" => (Flag(Qualifier::PRECISE), GPU_SHADER5, Availability::es(310)),
-        "centroid" => (Flag(Qualifier::CENTROID), since(120, 300), NEVER),
+        "centroid" => (
+            Flag(Qualifier::CENTROID),
+            since(120, 300).or(&[ExtGpuShader4]),
+            NEVER,
+        ),
         "sample" => (Flag(Qualifier::SAMPLE), SAMPLE, ES3),
         "patch" => (Flag(Qualifier::PATCH), TESSELLATION, ES3),
         "smooth" => (Flag(Qualifier::SMOOTH), MODERN, NEVER),
-        "flat" => (Flag(Qualifier::FLAT), MODERN, Availability::es(100)),
-        "noperspective" => (Flag(Qualifier::NOPERSPECTIVE), desktop(130), ES3),
+        "flat" => (Flag(Qualifier::FLAT), SHADER4, Availability::es(100)),
+        "noperspective" => (
+            Flag(Qualifier::NOPERSPECTIVE),
+            desktop(130).or(&[ExtGpuShader4, NvShaderNoperspectiveInterpolation]),
+            ES3,
+        ),
         "coherent" => (Flag(Qualifier::COHERENT), MEMORY, ES3),
         "volatile" => (Flag(Qualifier::VOLATILE), MEMORY, ALWAYS),
         "restrict" => (Flag(Qualifier::RESTRICT), MEMORY, ES3),
@@ -318,7 +330,7 @@ fn numeric_type(text: &str) -> Option<Row> {
         b"float" => Type::F32,
         b"double" => Type::F64,
         b"int" => Type::I32,
-        b"uint" => Type::U32,
+        b"uint" | b"unsigned" => Type::U32,
         b"bool" => Type::BOOL,
         [.., b'_', b't'] => Type::scalar(sized::scalar_named(text)?),
         [prefix @ .., b'v', b'e', b'c', width @ b'2'..=b'4'] => {
@@ -348,7 +360,9 @@ fn numeric_type(text: &str) -> Option<Row> {
         }
         Some(Scalar::F64) if ty.is_matrix() => (DOUBLES, NEVER),
         Some(Scalar::F64) => (DOUBLES, ALWAYS),
-        Some(Scalar::U32) => (MODERN, NEVER),
+        Some(Scalar::U32) if ty.is_vector() => (SHADER4, NEVER),
+        Some(Scalar::U32) if text == "uint" => (MODERN, NEVER),
+        Some(Scalar::U32) => (Availability::extension(&[ExtGpuShader4]), ALWAYS),
         _ => (available, NEVER),
     };
     Some(row(Meaning::Type(ty), available, reserved))
@@ -362,6 +376,15 @@ fn opaque_type(text: &str) -> Option<Row> {
     match text {
         "sampler" => return opaque(Opaque::Sampler { shadow: false }, VULKAN, NEVER),
         "samplerShadow" => return opaque(Opaque::Sampler { shadow: true }, VULKAN, NEVER),
+        "samplerExternalOES" => {
+            const EXTERNAL: Availability =
+                Availability::extension(&[OesEglImageExternal, OesEglImageExternalEssl3]);
+            let image = Image {
+                dimension: Dimension::External,
+                ..image_shape(Scalar::F32, "2D")?
+            };
+            return opaque(Opaque::Combined(image), EXTERNAL, NEVER);
+        }
         "atomic_uint" => return opaque(Opaque::AtomicCounter, COUNTERS, since(420, 300)),
         _ => {}
     }
@@ -446,7 +469,8 @@ fn sampler_availability(image: Image) -> (Availability, Availability) {
         ExtTextureCubeMapArray,
         OesTextureCubeMapArray,
     ]);
-    const BUFFERS: Availability = since(140, 320).or(&[ExtTextureBuffer, OesTextureBuffer]);
+    const BUFFERS: Availability =
+        since(140, 320).or(&[ExtTextureBuffer, OesTextureBuffer, ExtGpuShader4]);
     const MULTISAMPLE: Availability = since(150, 310).or(&[ArbTextureMultisample]);
     const MULTISAMPLE_ARRAYS: Availability =
         since(150, 320).or(&[ArbTextureMultisample, OesTextureStorageMultisample2dArray]);
@@ -459,15 +483,15 @@ fn sampler_availability(image: Image) -> (Availability, Availability) {
         (Dimension::Buffer, _) if is_float => (BUFFERS, MODERN),
         (Dimension::Buffer, _) => (BUFFERS, ES3),
         (Dimension::Rect, _) if is_float => (desktop(140).or(&[ArbTextureRectangle]), ALWAYS),
-        (Dimension::Rect, _) => (desktop(140), ES3),
-        (Dimension::D1, _) if !is_float => (desktop(130), ES3),
-        _ if !is_float => (MODERN, NEVER),
+        (Dimension::Rect, _) => (desktop(140).or(&[ExtGpuShader4]), ES3),
+        (Dimension::D1, _) if !is_float => (desktop(130).or(&[ExtGpuShader4]), ES3),
+        _ if !is_float => (SHADER4, NEVER),
         (Dimension::D1, false) => (desktop(110), ALWAYS),
-        (Dimension::D1, true) => (desktop(130).or(&[ExtTextureArray]), ES3),
-        (_, true) => (MODERN.or(&[ExtTextureArray]), NEVER),
+        (Dimension::D1, true) => (desktop(130).or(&[ExtTextureArray, ExtGpuShader4]), ES3),
+        (_, true) => (MODERN.or(&[ExtTextureArray, ExtGpuShader4]), NEVER),
         (Dimension::D3, _) => (since(110, 300).or(&[OesTexture3d]), ALWAYS),
         (Dimension::D2, _) if image.shadow => (since(110, 300).or(&[ExtShadowSamplers]), ALWAYS),
-        _ if image.shadow => (MODERN, NEVER),
+        _ if image.shadow => (SHADER4, NEVER),
         _ => (ALWAYS, NEVER),
     }
 }
@@ -498,8 +522,8 @@ fn reserved(text: &str) -> Option<Availability> {
     Some(match text {
         "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto"
         | "inline" | "noinline" | "public" | "static" | "extern" | "external" | "interface"
-        | "long" | "short" | "half" | "fixed" | "unsigned" | "input" | "output" | "hvec2"
-        | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4" | "sampler3DRect" | "sizeof" | "cast"
+        | "long" | "short" | "half" | "fixed" | "input" | "output" | "hvec2" | "hvec3"
+        | "hvec4" | "fvec2" | "fvec3" | "fvec4" | "sampler3DRect" | "sizeof" | "cast"
         | "namespace" | "using" => ALWAYS,
         "packed" => ALWAYS.removed(140, 300),
         "row_major" => desktop(130).removed_from_core(140),

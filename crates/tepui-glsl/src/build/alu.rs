@@ -112,6 +112,20 @@ impl FunctionBuilder<'_> {
     }
 }
 
+/// The built-in function that an op is written as, if it is one.
+pub fn function_name(alu: Alu, ty: Type, operands: &[Type]) -> Option<String> {
+    let spelling = Spelling {
+        alu,
+        ty,
+        from: *operands.first()?,
+        is_mirrored: false,
+    };
+    match spelling.apply(vec![Expr::bool(true); operands.len()]) {
+        Expr::Call(Callee::Builtin(name), _) => Some(name.into()),
+        _ => None,
+    }
+}
+
 /// An op, and what besides its operands decides how it is written.
 pub struct Spelling {
     pub alu: Alu,

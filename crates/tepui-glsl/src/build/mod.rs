@@ -21,6 +21,7 @@ use tepui_source::Diagnostic;
 use crate::dialect::{Dialect, is_interface};
 use crate::plan::{Code, Plan};
 use crate::syntax::{Expr, Function, Shader, Stmt, Variable};
+pub use alu::function_name;
 use constants::ConstantWriter;
 pub use constants::number;
 use variables::Variables;

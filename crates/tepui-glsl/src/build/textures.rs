@@ -1,7 +1,8 @@
 //! Picks the texture function that this version has for a lookup, and orders its arguments.
 
 use tepui_ir::{
-    Api, Dimension, Image, Profile, Stage, TextureKind, TextureOp, TextureOperands, Type, Value,
+    Api, Dimension, Image, Profile, Scalar, Stage, TextureKind, TextureOp, TextureOperands, Type,
+    Value,
 };
 
 use super::FunctionBuilder;
@@ -46,9 +47,20 @@ impl FunctionBuilder<'_> {
         }
         let name = match image.filter(|_| self.needs_legacy_name(texture, ty)) {
             Some(image) => self.legacy_name(texture, image),
+            None if self.is_texture4(texture, image) => "texture4".to_owned(),
             None => self.modern_name(texture),
         };
         Expr::Call(Callee::Builtin(name.into()), arguments)
+    }
+
+    fn is_texture4(&self, texture: TextureOp, image: Option<Image>) -> bool {
+        let is_plain = |image: Image| {
+            (image.dimension, image.arrayed, image.texel) == (Dimension::D2, false, Scalar::F32)
+        };
+        self.dialect.has_texture4
+            && (texture.kind, texture.operands)
+                == (TextureKind::Gather, TextureOperands::COORDINATE)
+            && image.is_some_and(is_plain)
     }
 
     fn needs_legacy_name(&self, texture: TextureOp, ty: Type) -> bool {
@@ -60,8 +72,11 @@ impl FunctionBuilder<'_> {
         // A sampler named `texture` is common in shaders that use the old names.
         let is_hidden =
             has_legacy_names && self.dialect.is_interface_name(&self.modern_name(texture));
-        texture.kind == TextureKind::Sample
-            && (!self.dialect.is_modern || is_legacy_shadow || is_hidden)
+        match texture.kind {
+            TextureKind::Sample => !self.dialect.is_modern || is_legacy_shadow || is_hidden,
+            TextureKind::Fetch | TextureKind::Size => !self.dialect.is_modern,
+            _ => false,
+        }
     }
 
     fn modern_name(&self, texture: TextureOp) -> String {
@@ -86,7 +101,12 @@ impl FunctionBuilder<'_> {
 
     fn legacy_name(&self, texture: TextureOp, image: Image) -> String {
         let has = |operand| texture.operands.contains(operand);
-        let base = if image.shadow { "shadow" } else { "texture" };
+        let base = match texture.kind {
+            TextureKind::Fetch => "texelFetch",
+            TextureKind::Size => "textureSize",
+            _ if image.shadow => "shadow",
+            _ => "texture",
+        };
         let dimension = match image.dimension {
             Dimension::External => Dimension::D2,
             other => other,
@@ -101,14 +121,15 @@ impl FunctionBuilder<'_> {
             (true, has_gradients) if has_gradients || image.shadow || is_explicit_in_fragment => {
                 "EXT"
             }
-            (false, true) => "ARB",
+            (false, true) if !self.dialect.has_gpu_shader4 => "ARB",
             _ => "",
         };
-        format!(
-            "{base}{}{array}{}{extension}",
-            dimension.name(),
-            lookup_suffix(texture)
-        )
+        let lookup = match texture.kind {
+            TextureKind::Sample => lookup_suffix(texture),
+            _ => "",
+        };
+        let (dimension, offset) = (dimension.name(), offset_suffix(texture));
+        format!("{base}{dimension}{array}{lookup}{offset}{extension}")
     }
 }
 

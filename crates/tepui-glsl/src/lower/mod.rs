@@ -8,19 +8,21 @@
 //! - A `Convert` to the same type asks for a variable of another precision (see [`precision`]).
 
 mod indices;
+mod hidden;
 mod matrices;
 mod operators;
 mod precision;
 mod rewrite;
 mod textures;
 
-use tepui_ir::{Builder, Inst, Module, Op, Value};
+use tepui_ir::{Body, Builder, FunctionId, Inst, Module, Op, Value};
 use tepui_opt::lower::{ExitRules, single_level_exits};
 
 use crate::dialect::Dialect;
 use rewrite::{Rewriter, rewrite};
 
-pub fn lower(module: &mut Module, dialect: &Dialect) {
+/// Gives the functions that must be written before the interface.
+pub fn lower(module: &mut Module, dialect: &Dialect) -> Vec<FunctionId> {
     // A block is written as a loop of one trip, which would catch the `continue`.
     let rules = ExitRules {
         continue_crosses_switch: true,
@@ -32,15 +34,24 @@ pub fn lower(module: &mut Module, dialect: &Dialect) {
         tepui_opt::lower::widen_stored_numbers(module);
     }
 
+    replace_bodies(module, |module, _, body| {
+        rewrite(module, body, &mut Spellings { dialect })
+    });
+    let early = hidden::call_through_functions(module, dialect);
+    if dialect.has_precision {
+        replace_bodies(module, precision::keep);
+    }
+    early
+}
+
+fn replace_bodies(
+    module: &mut Module,
+    mut new: impl FnMut(&mut Module, FunctionId, &Body) -> Body,
+) {
     for id in module.function_ids() {
-        let Some(body) = module.function_mut(id).body.take() else {
-            continue;
-        };
-        let mut body = rewrite(module, &body, &mut Spellings { dialect });
-        if dialect.has_precision {
-            body = precision::keep(module, id, &body);
+        if let Some(body) = module.function_mut(id).body.take() {
+            module.function_mut(id).body = Some(new(module, id, &body));
         }
-        module.function_mut(id).body = Some(body);
     }
 }
 

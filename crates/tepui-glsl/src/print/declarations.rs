@@ -74,6 +74,7 @@ impl Printer<'_> {
             Some(definition) if !is_built_in(self.module, definition.name) => {
                 self.names.get(Item::Struct(ty)).into()
             }
+            _ if ty == Type::U32 && !self.dialect.is_modern => "unsigned int".into(),
             _ => self.module.type_name(ty).into(),
         }
     }

@@ -28,8 +28,8 @@ impl Printer<'_> {
             .iter()
             .map(|&name| module.names.text(name))
         {
-            // These serve only the preprocessor, and drivers do not know them.
-            if !name.starts_with("GL_GOOGLE_") {
+            // These serve only the preprocessor, and not all drivers know them.
+            if !name.starts_with("GL_GOOGLE_") && name != "GL_ARB_shading_language_include" {
                 self.text
                     .directive(&format!("#extension {name}{behaviour}"));
             }

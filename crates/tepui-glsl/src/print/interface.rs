@@ -53,9 +53,16 @@ impl Printer<'_> {
             .as_opaque(self.module.types.innermost(global.ty));
         let is_legacy = !self.dialect.is_modern;
         match global.space {
+            AddressSpace::Input if global.builtin == Some(Builtin::LastFragData) => "",
+            AddressSpace::Output if global.qualifiers.flags.contains(Qualifier::FETCHED) => "inout",
             AddressSpace::Input if is_legacy && self.module.stage == Stage::Vertex => "attribute",
             // Only an extension gives such a fragment shader outputs of its own.
-            AddressSpace::Output if self.module.stage == Stage::Fragment => "out",
+            AddressSpace::Output if self.module.stage == Stage::Fragment => {
+                match is_legacy && self.dialect.has_gpu_shader4 && global.builtin.is_none() {
+                    true => "varying out",
+                    false => "out",
+                }
+            }
             AddressSpace::Input | AddressSpace::Output if is_legacy => "varying",
             AddressSpace::Input => "in",
             AddressSpace::Output => "out",
@@ -94,6 +101,8 @@ impl Printer<'_> {
                 .contains(Qualifier::ROW_MAJOR)
                 .then_some("row_major"),
         );
+        let is_noncoherent = global.qualifiers.flags.contains(Qualifier::NONCOHERENT);
+        layout.word(is_noncoherent.then_some("noncoherent"));
         self.layout_values(&mut layout, &global.qualifiers, false);
         layout
     }
@@ -155,6 +164,10 @@ impl Printer<'_> {
                 self.text.token(self.names.get(Item::Global(id)));
                 self.text.token("[]");
                 self.dimensions(element);
+            }
+            // Its length must be the driver's.
+            None if global.builtin == Some(Builtin::LastFragData) => {
+                self.text.token("gl_LastFragData[gl_MaxDrawBuffers]")
             }
             None => self.declarator(Item::Global(id), global.ty, initialiser),
         }

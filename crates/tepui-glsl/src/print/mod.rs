@@ -12,16 +12,23 @@ mod qualifiers;
 mod reserved;
 mod text;
 
-use tepui_ir::Module;
+use tepui_ir::{FunctionId, Module};
 use tepui_source::{Diagnostic, Span};
 
 use crate::dialect::Dialect;
 use crate::syntax::{Shader, Variable};
 use names::Names;
 use precision::Defaults;
+pub use reserved::words as reserved_words;
 use text::Text;
 
-pub fn shader(module: &Module, dialect: &Dialect, shader: &Shader) -> Result<String, Diagnostic> {
+/// The `early` functions come before the interface, and so see all built-in functions.
+pub fn shader(
+    module: &Module,
+    dialect: &Dialect,
+    shader: &Shader,
+    early: &[FunctionId],
+) -> Result<String, Diagnostic> {
     let structs = declarations::used_structs(module, shader);
     let mut printer = Printer {
         module,
@@ -37,10 +44,23 @@ pub fn shader(module: &Module, dialect: &Dialect, shader: &Shader) -> Result<Str
     printer.structs(&structs);
     printer.subroutine_types();
     printer.aggregate_constants(shader);
+    let (before, after): (Vec<_>, Vec<_>) =
+        (shader.functions.iter()).partition(|function| early.contains(&function.id));
+    before
+        .into_iter()
+        .for_each(|function| printer.function(function));
+    // A specialisation constant has been declared already.
+    let is_constant = |name: &mut String| {
+        module
+            .spec_constants
+            .iter()
+            .any(|one| module.names.text(one.name) == name)
+    };
+    printer.hidden = printer.hidden.take_if(is_constant);
+    printer.text.paragraph();
     printer.globals(shader);
-    shader
-        .functions
-        .iter()
+    after
+        .into_iter()
         .for_each(|function| printer.function(function));
 
     match printer.hidden {

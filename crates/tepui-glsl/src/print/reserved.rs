@@ -18,13 +18,14 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh bitCount b
     inversesqrt isinf isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max min \
     mix mod modf noise1 noise2 noise3 noise4 normalize not notEqual outerProduct pow radians \
     reflect refract round roundEven sign sin sinh smoothstep sqrt step subpassLoad tan tanh \
-    texelFetch texelFetchOffset texture transpose trunc uaddCarry umulExtended usubBorrow \
+    texelFetch texelFetchOffset texture texture4 transpose trunc truncate min3 max3 mid3 \
+    uaddCarry umulExtended usubBorrow \
     anyInvocationARB allInvocationsARB allInvocationsEqualARB";
 
 /// The families of types and functions: a stem, and how the rest of the name may begin.
 const FAMILIES: &[(&[&str], &[&str])] = &[
     (
-        &["sampler", "texture", "image", "shadow"],
+        &["sampler", "texture", "image", "shadow", "texelFetch"],
         &["1D", "2D", "3D", "Cube", "Buffer", "External"],
     ),
     (

@@ -42,6 +42,7 @@ named_enum! {
 
         FragColor = "gl_FragColor",
         FragData = "gl_FragData",
+        LastFragData = "gl_LastFragData",
         ClipVertex = "gl_ClipVertex",
         FrontColor = "gl_FrontColor",
         BackColor = "gl_BackColor",

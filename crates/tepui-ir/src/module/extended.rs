@@ -34,6 +34,9 @@ impl Module {
     }
 
     fn extended_global(&self, global: &Global) -> Option<String> {
+        if global.reads_framebuffer() {
+            return Some("framebuffer fetch".to_owned());
+        }
         let is_unsized = matches!(
             self.types.as_array(global.ty),
             Some((_, ArrayLength::Runtime))

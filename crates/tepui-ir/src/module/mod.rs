@@ -68,6 +68,12 @@ impl Global {
         }
     }
 
+    /// Whether it gives the shader the colour that the framebuffer holds.
+    pub fn reads_framebuffer(&self) -> bool {
+        self.qualifiers.flags.contains(Qualifier::FETCHED)
+            || self.builtin == Some(Builtin::LastFragData)
+    }
+
     /// The type of the [`Value`] that stands for it.
     pub fn pointer_type(&self) -> Type {
         let packing = self.qualifiers.packing.map(BlockPacking::rules);

@@ -55,6 +55,10 @@ bitflags::bitflags! {
         const REDECLARED_IN_BLOCK = 1 << 15;
         /// Declared with `[]` and sized by its highest constant index, so linking may grow it.
         const IMPLICIT_LENGTH = 1 << 16;
+        /// An `inout` output, which starts as what the framebuffer holds.
+        const FETCHED = 1 << 17;
+        /// Reading the framebuffer needs a barrier between draws.
+        const NONCOHERENT = 1 << 18;
         /// A `shared` variable that is initialised with `{}`.
         const ZEROED = 1 << 19;
         const NONUNIFORM = 1 << 20;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use tepui_ir::layout::{Layout, Packing};
-use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Module, Stage};
+use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Module, Stage, Type, TypeData};
 use tepui_source::{Diagnostic, Span, nearest};
 
 use super::Linker;
@@ -113,36 +113,63 @@ pub(super) fn check_captured(stages: &[Module], captured: &[String]) -> Agreemen
         if !seen.insert(name) {
             return Err(error(format!("`{name}` is captured twice")));
         }
-        let outputs = output_names(module);
-        let path: Vec<&str> = name
-            .split('.')
-            .filter_map(|part| part.split('[').next())
-            .collect();
-        let is_output = |length| outputs.contains(&path[..length].join("."));
-        if !(1..=path.len()).any(is_output) {
-            let message = format!(
-                "`{name}` is captured, but {} has no such output",
-                the_shader(module)
-            );
-            return Err(error(message).with_suggestion(nearest(name, &outputs).map(String::as_str)));
-        }
+        let outputs = named_outputs(module);
+        let starts_name = |(output, _): &&(String, Type)| {
+            let rest = name.strip_prefix(output.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        let fault = match outputs.iter().find(starts_name) {
+            Some((output, ty)) if has_part(module, *ty, &name[output.len()..]) => continue,
+            Some((output, ty)) => {
+                format!(
+                    "`{output}`, of type `{}`, has no such part",
+                    module.type_name(*ty)
+                )
+            }
+            None => format!("{} has no such output", the_shader(module)),
+        };
+        let known = outputs.iter().map(|output| output.0.as_str());
+        let error = error(format!("`{name}` is captured, but {fault}"));
+        return Err(error.with_suggestion(nearest(name, known)));
     }
     Ok(())
 }
 
-/// The outputs as OpenGL names them: a member of a block with an instance name is `Block.member`.
-fn output_names(module: &Module) -> Vec<String> {
-    let mut names = vec!["gl_Position".to_owned()];
+/// The outputs as OpenGL names them. The members of a block without an instance name stand alone.
+fn named_outputs(module: &Module) -> Vec<(String, Type)> {
+    let mut outputs = vec![("gl_Position".to_owned(), Type::VEC4)];
     for output in Declared::all_in(module, AddressSpace::Output) {
-        names.extend(output.block().is_none().then(|| output.name.to_owned()));
-        names.extend(
-            output
-                .members()
-                .map(|member| match output.global.name.is_none() {
-                    true => member.name.to_owned(),
-                    false => format!("{}.{}", output.name, member.name),
-                }),
-        );
+        match output.global.name.is_none() {
+            true => outputs.extend(output.members().map(|one| (one.name.to_owned(), one.ty))),
+            false => outputs.push((output.name.to_owned(), output.ty)),
+        }
     }
-    names
+    outputs
+}
+
+/// Whether a path such as `[1].colour` leads to elements and members that a type has.
+fn has_part(module: &Module, mut ty: Type, path: &str) -> bool {
+    for step in path.split(['.', '[']).skip(1) {
+        let part = match (module.types.data(ty), step.strip_suffix(']')) {
+            (Some(&TypeData::Array(element, length)), Some(index)) => {
+                let index = index.parse::<u32>().ok();
+                index
+                    .filter(|&index| index < length.for_layout())
+                    .map(|_| element)
+            }
+            (Some(TypeData::Struct(definition)), None) => {
+                let mut members = definition.members.iter();
+                members
+                    .find(|one| module.names.text(one.name) == step)
+                    .map(|one| one.ty)
+            }
+            _ => None,
+        };
+        let Some(part) = part else { return false };
+        ty = part;
+    }
+    !module
+        .types
+        .as_struct(module.types.innermost(ty))
+        .is_some_and(|one| one.is_block)
 }

@@ -90,12 +90,13 @@ pub fn effects_of(module: &Module, body: &Body, known: &[Effects]) -> Effects {
 }
 
 /// For each global, whether it is a private variable or an output that only `main` mentions.
+/// An output that reads the framebuffer is not: it has a value before any store.
 pub fn owned_by_entry(module: &Module, graph: &CallGraph) -> Vec<bool> {
     let is_candidate = |space| matches!(space, AddressSpace::Private | AddressSpace::Output);
     let mut is_owned: Vec<bool> = module
         .globals
         .iter()
-        .map(|g| is_candidate(g.space))
+        .map(|g| is_candidate(g.space) && !g.reads_framebuffer())
         .collect();
     let others = graph
         .callees_first

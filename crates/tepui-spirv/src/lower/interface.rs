@@ -6,6 +6,12 @@ use tepui_source::Diagnostic;
 use super::{interface_name, is_builtin};
 
 pub(super) fn check(module: &Module, global: &Global) -> Result<(), Diagnostic> {
+    if global.reads_framebuffer() {
+        return Err(Diagnostic::error(
+            global.span,
+            "framebuffer fetch is not supported in SPIR-V",
+        ));
+    }
     let (missing, flag) = if lacks_location(module, global) {
         ("location", "-fauto-map-locations")
     } else if lacks_binding(module, global) {

@@ -61,6 +61,27 @@ fn captured_varyings_must_be_outputs() {
 }
 
 #[test]
+fn a_captured_part_must_exist() {
+    let shader = "#version 450
+        struct Pair { float low; float high; };
+        layout(location = 0) out Pair pairs[2];
+        layout(location = 4) out Block { vec2 places[3]; } blocks[2];
+        void main() {}";
+    let folder = Folder::with(&[("a.vert", shader)]);
+    let call = |names| format!("--link -fsyntax-only --xfb-varyings={names} a.vert");
+    folder.output(&call("pairs[1].high,Block[1].places[2],Block[0].places"));
+    for wrong in [
+        "pairs[2].low",
+        "pairs[0].mid",
+        "Block[0].places[3]",
+        "Block[0]",
+        "pairs[x]",
+    ] {
+        folder.fails(&call(wrong), 1, "has no such part");
+    }
+}
+
+#[test]
 fn a_shader_test_is_for_opengl_and_keeps_its_other_sections() {
     let folder = Folder::with(&[]);
     let start = b"# caf\xe9\r\n[require]\r\nGLSL >= 1.30\r\n".as_slice();

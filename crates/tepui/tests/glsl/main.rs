@@ -1,7 +1,8 @@
 //! Each shader here becomes `NAME.glsl` and `NAME.min.glsl`, and both must compile again. One whose
 //! name starts with `vulkan-` follows Vulkan's rules. `BLESS=1` rewrites the expectations.
 //!
-//! The ignored tests need `glslangValidator`, which must accept both.
+//! The ignored tests need `glslangValidator`, which must accept both. It lacks the extensions of
+//! those whose names start with `mesa-`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,9 +32,10 @@ fn main() {
         };
         let (compared, judged) = (case(), case());
         trials.push(Trial::test(&name, move || compared.compare()));
-        trials.push(
-            Trial::test(format!("{name}, judged"), move || judged.judge()).with_ignored_flag(true),
-        );
+        if !name.starts_with("mesa-") {
+            let trial = Trial::test(format!("{name}, judged"), move || judged.judge());
+            trials.push(trial.with_ignored_flag(true));
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -12,6 +12,7 @@ use crate::language::{Availability, Extension, Language};
 const FLOAT_EXCHANGE: Availability = Availability::since(450, 320).or(&[
     Extension::ArbEs31Compatibility,
     Extension::OesShaderImageAtomic,
+    Extension::NvShaderAtomicFloat,
 ]);
 
 #[derive(Clone, Copy)]
@@ -130,9 +131,10 @@ impl ImageFunction {
 fn float_atomic(op: AtomicOp) -> Option<Availability> {
     Some(match op {
         AtomicOp::Exchange => FLOAT_EXCHANGE,
-        AtomicOp::Add | AtomicOp::Load | AtomicOp::Store => {
-            Availability::extension(&[Extension::ExtShaderAtomicFloat])
-        }
+        AtomicOp::Add | AtomicOp::Load | AtomicOp::Store => Availability::extension(&[
+            Extension::ExtShaderAtomicFloat,
+            Extension::NvShaderAtomicFloat,
+        ]),
         AtomicOp::Min | AtomicOp::Max => {
             Availability::extension(&[Extension::ExtShaderAtomicFloat2])
         }

@@ -14,6 +14,9 @@ pub(super) enum Operation {
     SizedBits(Alu),
     /// With its two arguments swapped.
     Swapped(Alu),
+    /// The least or the greatest of three.
+    OfThree(Alu),
+    Median,
     /// `mix` by a boolean.
     Choose,
     /// The first is the result, and the second goes to the `out` parameter.
@@ -77,7 +80,7 @@ impl Call {
         use Operation::*;
         matches!(
             self.operation,
-            Alu(_) | SizedBits(_) | Swapped(_) | Choose | Derivative(_)
+            Alu(_) | SizedBits(_) | Swapped(_) | OfThree(_) | Median | Choose | Derivative(_)
         )
     }
 
@@ -103,6 +106,15 @@ impl Call {
             (Operation::Alu(alu), _) => lower_alu(b, alu, ty, arguments),
             (Operation::SizedBits(alu), _) => super::bits::lower(b, alu, ty, arguments),
             (Operation::Swapped(alu), &[x, y]) => b.alu(alu, ty, &[y, x]),
+            (Operation::OfThree(alu), &[x, y, z]) => {
+                let of_two = b.alu(alu, ty, &[x, y]);
+                b.alu(alu, ty, &[of_two, z])
+            }
+            (Operation::Median, &[x, y, z]) => {
+                let [low, high] = [Alu::Min, Alu::Max].map(|alu| b.alu(alu, ty, &[x, y]));
+                let capped = b.alu(Alu::Min, ty, &[high, z]);
+                b.alu(Alu::Max, ty, &[low, capped])
+            }
             (Operation::Choose, &[x, y, condition]) => b.alu(Alu::Select, ty, &[condition, y, x]),
             (Operation::Split(first, second), &[x, out]) => {
                 let part = b.alu(second, b.ty(out).pointee(), &[x]);

@@ -16,6 +16,8 @@ use crate::language::Extension::*;
 use crate::language::{Availability, Language, Stages};
 
 const BIAS: Availability = Availability::ALWAYS.in_stages(Stages::DERIVATIVES);
+const OLD_INTEGERS: Availability = Availability::extension(&[ExtGpuShader4]);
+const EXTERNAL: Availability = Availability::extension(&[OesEglImageExternalEssl3]);
 const SAMPLERLESS: Availability = Availability::extension(&[ExtSamplerlessTextureFunctions]);
 const SHADOW_LOD: Availability = Availability::extension(&[ExtTextureShadowLod]);
 const SHADOW_BIAS: Availability = SHADOW_LOD.in_stages(Stages::DERIVATIVES);
@@ -43,7 +45,7 @@ bitflags::bitflags! {
 pub(super) struct TextureFunction {
     pub kind: TextureKind,
     pub words: Words,
-    /// The one sampler that an old function such as `texture2D` takes.
+    /// The one shape of sampler that an old function such as `texture2D` takes.
     pub only: Option<Image>,
 }
 
@@ -107,7 +109,10 @@ impl TextureFunction {
     fn takes(self, image: Image) -> bool {
         use Dimension::*;
         if let Some(only) = self.only {
-            return image == only;
+            return Image {
+                texel: only.texel,
+                ..image
+            } == only;
         }
         let has = |word| self.words.intersects(word);
         let Image {
@@ -117,6 +122,14 @@ impl TextureFunction {
             multisampled,
             ..
         } = image;
+        if dimension == External {
+            let is_plain = (self.words - Words::PROJ).is_empty();
+            return is_plain
+                && matches!(
+                    self.kind,
+                    TextureKind::Sample | TextureKind::Fetch | TextureKind::Size
+                );
+        }
         let is_filtered = !multisampled && !matches!(dimension, Buffer | Subpass);
         if has(Words::OFFSET | Words::OFFSETS) && (dimension == Cube || !is_filtered) {
             return false;
@@ -168,7 +181,11 @@ impl TextureFunction {
     ) -> ControlFlow<()> {
         let is_gather = self.kind == TextureKind::Gather;
         let mut signature = self.required(handle, image, width, query.language, types);
-        let availability = if is_gather && (image.shadow || image.dimension == Dimension::Rect) {
+        let availability = if self.only.is_some() && image.texel != Scalar::F32 {
+            query.narrowed(&OLD_INTEGERS)
+        } else if self.only.is_none() && image.dimension == Dimension::External {
+            query.narrowed(&EXTERNAL)
+        } else if is_gather && (image.shadow || image.dimension == Dimension::Rect) {
             query.narrowed(&FULL_GATHER)
         } else if matches!(types.as_opaque(handle), Some(Opaque::Texture(_)))
             && image.dimension != Dimension::Buffer
@@ -193,7 +210,7 @@ impl TextureFunction {
             }
             Some(_) => {}
         }
-        let further = if is_gather && !image.shadow {
+        let further = if is_gather && !image.shadow && self.only.is_none() {
             signature.add(
                 TextureOperands::COMPONENT,
                 Type::I32,
@@ -210,13 +227,18 @@ impl TextureFunction {
         } else {
             return ControlFlow::Continue(());
         };
-        visitor(self.overload(signature, image, query.narrowed(further), query))
+        let availability = match query.language.allows(&availability) {
+            true => query.narrowed(further),
+            false => availability,
+        };
+        visitor(self.overload(signature, image, availability, query))
     }
 
     fn takes_bias(self, image: Image) -> bool {
         self.kind == TextureKind::Sample
             && !self.words.intersects(Words::LOD | Words::GRAD)
             && has_levels(image)
+            && !(image.dimension == Dimension::External && self.only.is_some())
             && !(is_layered_shadow(image)
                 && (self.only.is_some() || self.words.intersects(Words::SPARSE | Words::CLAMP)))
     }

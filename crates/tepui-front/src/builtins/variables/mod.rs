@@ -77,11 +77,13 @@ bitflags::bitflags! {
         const DEPTH_LAYOUT = 1 << 3;
         /// Nothing, or only `invariant`, `precise` and a precision.
         const VERBATIM = 1 << 4;
+        /// `noncoherent`, without a storage qualifier.
+        const FETCH = 1 << 5;
     }
 }
 
 /// Where each kind of redeclaration is allowed.
-const REDECLARATIONS: [(Redeclaration, Availability); 5] = {
+const REDECLARATIONS: [(Redeclaration, Availability); 6] = {
     use crate::language::Extension::*;
     [
         (Redeclaration::LENGTH, Availability::ALWAYS),
@@ -92,9 +94,14 @@ const REDECLARATIONS: [(Redeclaration, Availability); 5] = {
         ),
         (
             Redeclaration::DEPTH_LAYOUT,
-            Availability::desktop(420).or(&[ArbConservativeDepth]),
+            Availability::desktop(420).or(&[
+                ArbConservativeDepth,
+                AmdConservativeDepth,
+                ExtConservativeDepth,
+            ]),
         ),
         (Redeclaration::VERBATIM, Availability::ALWAYS),
+        (Redeclaration::FETCH, Availability::ALWAYS),
     ]
 };
 

@@ -37,19 +37,28 @@ const EMITTING: Stages = VERT.union(TESE).union(GEOM);
 const ALWAYS: Availability = Availability::ALWAYS;
 pub(super) const FIXED_FUNCTION: Availability = desktop(110).removed_from_core(140).opengl_only();
 const OLD_OUTPUTS: Availability = ALWAYS.removed(420, 300);
-const CULLING: Availability = desktop(450).or(&[ArbCullDistance]);
+const CULLING: Availability = desktop(450).or(&[ArbCullDistance, ExtClipCullDistance]);
+const CLIPPING: Availability = desktop(130).or(&[ExtClipCullDistance]);
+const LAST_COLOURS: Availability = Availability::extension(&[
+    ExtShaderFramebufferFetch,
+    ExtShaderFramebufferFetchNonCoherent,
+])
+.removed(420, 300);
 const GEOMETRY_SIZE: Availability = desktop(110).or(&[ExtGeometryPointSize, OesGeometryPointSize]);
 const TESSELLATION_SIZE: Availability =
     desktop(110).or(&[ExtTessellationPointSize, OesTessellationPointSize]);
-const INSTANCES: Availability = since(140, 300).or(&[ArbDrawInstanced]).opengl_only();
+const INSTANCES: Availability = since(140, 300)
+    .or(&[ArbDrawInstanced, ExtGpuShader4])
+    .opengl_only();
 const INVOCATIONS: Availability = since(400, 310).or(&[ArbGpuShader5]);
-const PRIMITIVES: Availability = since(150, 320).or(&[ExtGeometryShader, OesGeometryShader]);
+const PRIMITIVES: Availability =
+    since(150, 320).or(&[ExtGeometryShader, OesGeometryShader, ExtGpuShader4]);
 const LAYERS: Availability = since(430, 320).or(&[
     ArbFragmentLayerViewport,
     ExtGeometryShader,
     OesGeometryShader,
 ]);
-const VIEWPORTS: Availability = desktop(430).or(&[ArbFragmentLayerViewport]);
+const VIEWPORTS: Availability = desktop(430).or(&[ArbFragmentLayerViewport, OesViewportArray]);
 const EARLY_VIEWPORTS: Availability = Availability::extension(&[ArbShaderViewportLayerArray]);
 const SAMPLES: Availability = since(400, 320).or(&[ArbSampleShading, OesSampleVariables]);
 const COVERAGE: Availability = since(400, 320).or(&[ArbGpuShader5, OesSampleVariables]);
@@ -198,8 +207,8 @@ pub(super) const ROWS: &[Row] = &[
     output(PointSize, FLOAT, VERT, ALWAYS).in_block(),
     output(PointSize, FLOAT, TESE, TESSELLATION_SIZE).in_block(),
     output(PointSize, FLOAT, GEOM, GEOMETRY_SIZE).in_block(),
-    output(ClipDistance, FLOAT, EMITTING, desktop(130)).array(UpTo(MaxClipDistances)).in_block(),
-    input(ClipDistance, FLOAT, FRAG, desktop(130)).array(UpTo(MaxClipDistances)),
+    output(ClipDistance, FLOAT, EMITTING, CLIPPING).array(UpTo(MaxClipDistances)).in_block(),
+    input(ClipDistance, FLOAT, FRAG, CLIPPING).array(UpTo(MaxClipDistances)),
     output(CullDistance, FLOAT, EMITTING, CULLING).array(UpTo(MaxCullDistances)).in_block(),
     input(CullDistance, FLOAT, FRAG, CULLING).array(UpTo(MaxCullDistances)),
     output(ClipVertex, VEC4, EMITTING, FIXED_FUNCTION).in_block(),
@@ -215,12 +224,13 @@ pub(super) const ROWS: &[Row] = &[
     vertices("gl_in", AddressSpace::Input, GEOM, UpTo(MaxPatchVertices)),
     vertices("gl_out", AddressSpace::Output, TESC, UpTo(MaxPatchVertices)),
 
-    input(VertexId, INT, VERT, since(130, 300).opengl_only()),
+    input(VertexId, INT, VERT, since(130, 300).or(&[ExtGpuShader4]).opengl_only()),
     input(VertexIndex, INT, VERT, ALWAYS.vulkan_only()),
     input(InstanceIndex, INT, VERT, ALWAYS.vulkan_only()),
     INSTANCE_ID,
     input(InstanceId, INT, AT_PRIMITIVE, RAYS),
     INSTANCE_ID.spelt("gl_InstanceIDARB", &[ArbDrawInstanced]),
+    INSTANCE_ID.spelt("gl_InstanceIDEXT", &[ExtDrawInstanced]),
     BASE_VERTEX,
     BASE_VERTEX.spelt("gl_BaseVertexARB", &[ArbShaderDrawParameters]),
     BASE_INSTANCE,
@@ -248,9 +258,11 @@ pub(super) const ROWS: &[Row] = &[
     input(PrimitiveId, INT, FRAG, PRIMITIVES).flat(),
     output(Layer, INT, GEOM, ALWAYS),
     output(Layer, INT, VERT.union(TESE), EARLY_VIEWPORTS),
+    output(Layer, INT, VERT, Availability::extension(&[AmdVertexShaderLayer])).in_block(),
     input(Layer, INT, FRAG, LAYERS).flat(),
-    output(ViewportIndex, INT, GEOM, desktop(410).or(&[ArbViewportArray])),
+    output(ViewportIndex, INT, GEOM, desktop(410).or(&[ArbViewportArray, OesViewportArray])),
     output(ViewportIndex, INT, VERT.union(TESE), EARLY_VIEWPORTS),
+    output(ViewportIndex, INT, VERT, Availability::extension(&[AmdVertexShaderViewportIndex])).in_block(),
     input(ViewportIndex, INT, FRAG, VIEWPORTS).flat(),
 
     input(FragCoord, VEC4, FRAG, ALWAYS).redeclares(Redeclaration::COORDINATE_CONVENTIONS),
@@ -265,6 +277,8 @@ pub(super) const ROWS: &[Row] = &[
     FRAG_DEPTH.spelt("gl_FragDepthEXT", &[ExtFragDepth]),
     output(FragColor, VEC4, FRAG, OLD_OUTPUTS).precision(Medium),
     output(FragData, VEC4, FRAG, OLD_OUTPUTS).array(Of(MaxDrawBuffers)).precision(Medium),
+    input(LastFragData, VEC4, FRAG, LAST_COLOURS).array(Of(MaxDrawBuffers)).precision(Medium).redeclares(Redeclaration::FETCH),
+    output(FragStencilRef, INT, FRAG, ALWAYS).spelt("gl_FragStencilRefAMD", &[AmdShaderStencilExport]),
 
     input(NumWorkGroups, UVEC3, COMP, ALWAYS),
     input(WorkGroupId, UVEC3, COMP, ALWAYS),

@@ -36,6 +36,9 @@ fn accepted_by_redeclaration(kinds: Redeclaration) -> Accepted {
     if kinds.contains(Redeclaration::DEPTH_LAYOUT) {
         accepted.layout = |key| matches!(key, LayoutKey::Depth(_));
     }
+    if kinds.contains(Redeclaration::FETCH) {
+        accepted.layout = |key| key == LayoutKey::Noncoherent;
+    }
     accepted
 }
 
@@ -147,7 +150,11 @@ impl Checker<'_> {
             );
             return true;
         }
-        if global.space != space || !self.redeclares_type(global.ty, ty) {
+        let own_space = match kinds.contains(Redeclaration::FETCH) {
+            true => AddressSpace::Private,
+            false => global.space,
+        };
+        if own_space != space || !self.redeclares_type(global.ty, ty) {
             let side = if global.space == AddressSpace::Input {
                 "an input"
             } else {
@@ -174,6 +181,11 @@ impl Checker<'_> {
             span,
         );
         self.fragment_conventions(qualification, id, kinds, span);
+        self.qualify_fetch(
+            qualification,
+            self.module.global(id).builtin,
+            &mut qualifiers,
+        );
         if space == AddressSpace::Output {
             self.resolve_feedback(&mut qualifiers, ty, span);
         }

@@ -6,6 +6,7 @@ mod block_layout;
 mod builtin;
 mod defaults;
 mod feedback;
+mod framebuffer_fetch;
 mod function;
 mod payload;
 mod precision;

@@ -27,7 +27,7 @@ impl Checker<'_> {
     pub(in crate::check) fn type_specifier(&mut self) -> Parsed<Type> {
         let element = match self.named_type() {
             Some(ty) => {
-                self.advance();
+                self.advance_past_type(ty);
                 ty
             }
             None if self.word() == Word::Keyword(Keyword::Struct) => {

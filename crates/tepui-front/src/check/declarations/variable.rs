@@ -404,8 +404,11 @@ impl Checker<'_> {
         self.module.global_mut(id).initialiser = value;
         if value.is_none() {
             self.tree.initialisers.push((id, initialiser));
-            let needs_constant =
-                self.language.is_es() || self.global_usage[id.index()].contains(Usage::IS_CONST);
+            let needs_constant = (self.language.is_es()
+                && !self
+                    .language
+                    .has(Extension::ExtShaderNonConstantGlobalInitializers))
+                || self.global_usage[id.index()].contains(Usage::IS_CONST);
             if is_uniform || (needs_constant && !self.is_constant(initialiser)) {
                 self.error(
                     span,

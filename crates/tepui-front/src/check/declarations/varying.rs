@@ -11,7 +11,7 @@ use crate::check::Checker;
 use crate::check::qualifiers::{
     AUXILIARY_FLAGS, Accepted, INTERPOLATION_FLAGS, LayoutKey, Qualification, flag_name,
 };
-use crate::check::words::Storage;
+use crate::check::words::{SHADER4, Storage};
 use crate::language::Availability;
 use crate::language::Extension::*;
 
@@ -20,6 +20,8 @@ const GLOBAL_IN_AND_OUT: Availability = Availability::since(130, 300).or(&[
     ArbFragmentCoordConventions,
     ArbSeparateShaderObjects,
     ExtSeparateShaderObjects,
+    AmdConservativeDepth,
+    ExtGpuShader4,
 ]);
 /// Of vertex inputs and fragment outputs.
 const OUTER_LOCATIONS: Availability =
@@ -45,13 +47,14 @@ impl Checker<'_> {
                     span,
                 );
             }
+            Storage::InOut => {}
             _ if self.language.at_least(420, u16::MAX) && !self.language.is_compatibility() => {
                 self.warning(span, format!("`{keyword}` needs the compatibility profile"));
             }
             _ => {}
         }
         match (storage, self.language.stage) {
-            (Storage::InOut, _) => self.error(span, "`inout` can only qualify a parameter"),
+            (Storage::InOut, _) => return self.fetched_space(span),
             (Storage::Attribute, Stage::Vertex) | (Storage::Varying, Stage::Fragment) => {
                 return Some(AddressSpace::Input);
             }
@@ -104,7 +107,10 @@ impl Checker<'_> {
             }
             (Stage::Fragment, AddressSpace::Output) => {
                 Accepted::stored("a fragment output", outer, |key| {
-                    matches!(key, Id(Location | Component | Index))
+                    matches!(
+                        key,
+                        Id(Location | Component | Index) | LayoutKey::Noncoherent
+                    )
                 })
             }
             (_, AddressSpace::Input) => Accepted::stored("an input", VARYING_FLAGS, |key| {
@@ -122,7 +128,8 @@ impl Checker<'_> {
     pub(super) fn varying_variable(&mut self, qualification: &Qualification, global: &mut Global) {
         let (space, span) = (global.space, global.span);
         global.qualifiers = self.accept_qualifiers(qualification, &self.accepted_by_varying(space));
-        if qualification.storage == Some(Storage::Varying) {
+        self.qualify_fetch(qualification, None, &mut global.qualifiers);
+        if qualification.storage == Some(Storage::Varying) && !self.language.has(ExtGpuShader4) {
             for flag in qualification.flags & (INTERPOLATION_FLAGS | Qualifier::SAMPLE) {
                 self.error(
                     qualification.span,
@@ -231,7 +238,7 @@ impl Checker<'_> {
             |scalar: Scalar| scalar.kind() != ScalarKind::Float || scalar == Scalar::F64;
         if is_interpolated
             && !flags.intersects(Qualifier::FLAT | Qualifier::PER_VERTEX)
-            && self.language.at_least(130, 300)
+            && self.language.allows(&SHADER4)
             && self
                 .module
                 .types
@@ -313,7 +320,7 @@ impl Checker<'_> {
                 "be a struct",
             ),
             (
-                innermost.is_integer() && !language.at_least(130, 300),
+                innermost.is_integer() && !language.allows(&SHADER4),
                 "be an integer in this version",
             ),
             (

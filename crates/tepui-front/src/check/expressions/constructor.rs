@@ -14,7 +14,7 @@ impl Checker<'_> {
     /// Parses from the name of the type.
     #[inline(never)]
     pub(super) fn constructor_call(&mut self, element: Type) -> Parsed<ExprId> {
-        let start = self.advance().span;
+        let start = self.advance_past_type(element).span;
         self.constructor_after(element, start)
     }
 

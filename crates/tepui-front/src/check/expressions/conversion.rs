@@ -10,8 +10,13 @@ use crate::number::{FloatSuffix, Number};
 use crate::tree::{Expr, ExprId, ExprKind, Traits};
 
 /// `int` converts to `uint`, and one inexact overload can be better than another.
-pub(super) const RANKED_CONVERSIONS: Availability =
-    Availability::desktop(400).or(&[Extension::ArbGpuShader5]);
+pub(super) const RANKED_CONVERSIONS: Availability = Availability::desktop(400).or(&[
+    Extension::ArbGpuShader5,
+    Extension::MesaShaderIntegerFunctions,
+    Extension::ExtShaderImplicitConversions,
+]);
+const CONVERSIONS: Availability =
+    Availability::desktop(120).or(&[Extension::ExtShaderImplicitConversions]);
 
 impl Checker<'_> {
     /// Checks that an expression has a value that may be read, and gives its type.
@@ -54,7 +59,7 @@ impl Checker<'_> {
     pub(super) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
         use Scalar::{F32, F64, I32, I64, U32};
         let is_core = match (from, to) {
-            _ if !self.language.at_least(120, u16::MAX) => false,
+            _ if !self.language.allows(&CONVERSIONS) => false,
             (I32 | U32, F32) | (I32 | U32 | F32, F64) => true,
             (I32, U32) => self.language.allows(&RANKED_CONVERSIONS),
             _ => false,

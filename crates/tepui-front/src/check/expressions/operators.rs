@@ -8,7 +8,7 @@ use crate::language::Availability;
 use crate::token::{Token, TokenKind};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Traits};
 
-const INTEGER_OPERATORS: Availability = Availability::since(130, 300);
+const INTEGER_OPERATORS: Availability = crate::check::words::SHADER4;
 
 /// What a binary operator makes of its operands.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ use crate::check::Checker;
 use crate::check::cursor::{Parsed, Word};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
+use crate::check::words::SHADER4;
 use crate::check::words::{Keyword, QualifierWord};
 use crate::language::{Availability, Extension, sized};
 use crate::number::{Float, FloatSuffix, Integer, Number};
@@ -251,7 +252,6 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {
-        const UNSIGNED: Availability = Availability::since(130, 300);
         let scalar = match (integer.bits, integer.unsigned) {
             (16, false) => Scalar::I16,
             (16, true) => Scalar::U16,
@@ -271,7 +271,7 @@ impl Checker<'_> {
             }
         }
         if integer.unsigned {
-            self.require(&UNSIGNED, "the suffix `u`", span);
+            self.require(&SHADER4, "the suffix `u`", span);
         }
         self.module
             .constants

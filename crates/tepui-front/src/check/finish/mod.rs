@@ -33,6 +33,7 @@ impl Checker<'_> {
         self.settle_implicit_lengths();
         self.settle_feedback();
         self.finish_interface();
+        self.check_fetch_coherence();
         let needs_all = is_well_formed && !self.options.is_unit;
         self.follow_calls(needs_all);
         if needs_all && !self.interface.has_unknown_layout {

@@ -35,6 +35,7 @@ pub(in crate::check) enum LayoutKey {
     LocalSize(u8),
     LocalSizeId(u8),
     EarlyFragmentTests,
+    Noncoherent,
     OriginUpperLeft,
     PixelCenterInteger,
     Depth(DepthLayout),
@@ -72,6 +73,7 @@ const NAMED_KEYS: &[(&str, LayoutKey)] = &[
     ("local_size_y_id", LayoutKey::LocalSizeId(1)),
     ("local_size_z_id", LayoutKey::LocalSizeId(2)),
     ("early_fragment_tests", LayoutKey::EarlyFragmentTests),
+    ("noncoherent", LayoutKey::Noncoherent),
     ("origin_upper_left", LayoutKey::OriginUpperLeft),
     ("pixel_center_integer", LayoutKey::PixelCenterInteger),
     (
@@ -246,7 +248,9 @@ impl LayoutKey {
             LayoutKey::Packing(BlockPacking::Std430) => ALWAYS,
             LayoutKey::Packing(_) | LayoutKey::RowMajor | LayoutKey::ColumnMajor => BLOCKS,
             LayoutKey::Format(format) if is_in_es(format) => IMAGES,
-            LayoutKey::Format(_) => Availability::desktop(420).or(&[ArbShaderImageLoadStore]),
+            LayoutKey::Format(_) => {
+                Availability::desktop(420).or(&[ArbShaderImageLoadStore, NvImageFormats])
+            }
             LayoutKey::Invocations => {
                 GPU_SHADER5.or(&[ArbGpuShader5, ExtGeometryShader, OesGeometryShader])
             }
@@ -254,7 +258,14 @@ impl LayoutKey {
             LayoutKey::OriginUpperLeft | LayoutKey::PixelCenterInteger => {
                 Availability::desktop(150).or(&[ArbFragmentCoordConventions])
             }
-            LayoutKey::Depth(_) => Availability::desktop(420).or(&[ArbConservativeDepth]),
+            LayoutKey::Depth(_) => Availability::desktop(420).or(&[
+                ArbConservativeDepth,
+                AmdConservativeDepth,
+                ExtConservativeDepth,
+            ]),
+            LayoutKey::Noncoherent => {
+                Availability::extension(&[ExtShaderFramebufferFetchNonCoherent])
+            }
             LayoutKey::BlendSupport(_) => Availability::es(320)
                 .or(&[KhrBlendEquationAdvanced])
                 .opengl_only(),

@@ -5,13 +5,14 @@ mod raw;
 
 pub(super) use layout::{LayoutItem, LayoutKey};
 use smallvec::SmallVec;
-use tepui_ir::{Opaque, Precision, Qualifier, Qualifiers, Type};
+use tepui_ir::{Opaque, Precision, Qualifier, Qualifiers, Stage, Type};
 use tepui_source::Span;
 
 use super::cursor::{Parsed, Word};
 use super::report::Role;
 use super::words::{QualifierWord, Storage};
 use super::{Checker, PACK_420_OR_ES};
+use crate::language::Extension;
 use crate::token::TokenKind;
 
 pub(super) const INTERPOLATION_FLAGS: Qualifier =
@@ -157,7 +158,9 @@ impl Checker<'_> {
                 }
                 (_, rank) => rank.is_some_and(|rank| rank < highest),
             };
-            if is_misplaced && !self.language.allows(&PACK_420_OR_ES) {
+            let is_free = self.language.has(Extension::ExtGpuShader4)
+                && matches!(word, QualifierWord::Flag(_));
+            if is_misplaced && !is_free && !self.language.allows(&PACK_420_OR_ES) {
                 let reason = PACK_420_OR_ES.why_not(&self.language);
                 self.error(
                     token.span,
@@ -187,6 +190,14 @@ impl Checker<'_> {
             QualifierWord::Storage(Storage::Out) if all.storage == Some(Storage::In) => {
                 self.error_unless_vulkan(self.previous, "`in out` is written `inout`");
                 all.storage = Some(Storage::InOut);
+                return Ok(None);
+            }
+            QualifierWord::Storage(Storage::Out)
+                if all.storage == Some(Storage::Varying)
+                    && self.language.stage == Stage::Fragment
+                    && self.language.has(Extension::ExtGpuShader4) =>
+            {
+                all.storage = Some(Storage::Out);
                 return Ok(None);
             }
             QualifierWord::Storage(storage) => {

@@ -9,7 +9,8 @@ use crate::builtins::Constraint;
 use crate::language::Availability;
 use crate::language::Extension::{
     ArbComputeShader, ArbShaderStorageBufferObject, ExtShaderAtomicFloat, ExtShaderAtomicFloat2,
-    ExtShaderAtomicInt64, KhrMemoryScopeSemantics,
+    KhrMemoryScopeSemantics,
+    ExtShaderAtomicInt64, IntelShaderAtomicFloatMinmax as Intel, NvShaderAtomicFloat as Nv,
 };
 
 const ATOMICS: &Availability =
@@ -18,26 +19,40 @@ const WIDE: &Availability =
     &Availability::extension(&[ExtShaderAtomicInt64, KhrMemoryScopeSemantics]);
 const FLOATS: &Availability = &Availability::extension(&[ExtShaderAtomicFloat]);
 const FLOATS2: &Availability = &Availability::extension(&[ExtShaderAtomicFloat2]);
+const SUMS: &Availability = &Availability::extension(&[ExtShaderAtomicFloat, Nv]);
+const EXCHANGES: &Availability = &Availability::extension(&[ExtShaderAtomicFloat, Nv, Intel]);
+const EXTREMES: &Availability = &Availability::extension(&[ExtShaderAtomicFloat2, Intel]);
+const SWAPS: &Availability = &Availability::extension(&[Intel]);
 
 const MEMORY: Slot = Constrained(&T, Constraint::Memory);
 
 const fn classes(op: AtomicOp) -> &'static [Class] {
     match op {
-        Add | Exchange | Load | Store => &[
+        Add | Load | Store => &[
             INT,
             UINT,
             (I64, WIDE),
             (U64, WIDE),
-            (F32, FLOATS),
+            (F32, SUMS),
             (F64, FLOATS),
             (F16, FLOATS2),
         ],
+        Exchange => &[
+            INT,
+            UINT,
+            (I64, WIDE),
+            (U64, WIDE),
+            (F32, EXCHANGES),
+            (F64, FLOATS),
+            (F16, FLOATS2),
+        ],
+        CompareExchange => &[INT, UINT, (I64, WIDE), (U64, WIDE), (F32, SWAPS)],
         Min | Max => &[
             INT,
             UINT,
             (I64, WIDE),
             (U64, WIDE),
-            (F32, FLOATS2),
+            (F32, EXTREMES),
             (F64, FLOATS2),
             (F16, FLOATS2),
         ],

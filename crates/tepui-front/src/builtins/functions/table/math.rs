@@ -10,7 +10,8 @@ use super::Shapes::*;
 use super::Slot::{Column, Like, Out, S, Signed, T, Transposed};
 use super::{
     ALWAYS, BOOL, Class, DOUBLE, Domain, FLOAT, FP64, GEN_F, GEN_FH, GEN_IU, HALF, INT, INT8,
-    INT16, INT64, ONE, Operation, Row, Slot, UINT, UINT8, UINT16, UINT64, V130, VOID, fixed, row,
+    INT16, INT64, INTEGERS, ONE, Operation, Row, Slot, UINT, UINT8, UINT16, UINT64, V130, VOID,
+    fixed, row,
 };
 use crate::language::Availability;
 use crate::language::Extension::*;
@@ -18,7 +19,8 @@ use crate::language::Extension::*;
 const V120: &Availability = &Availability::since(120, 300);
 const V140: &Availability = &Availability::since(140, 300);
 const V150: &Availability = &Availability::since(150, 300);
-const SHADER5: &Availability = &Availability::since(400, 310).or(&[ArbGpuShader5]);
+const SHADER5: &Availability =
+    &Availability::since(400, 310).or(&[ArbGpuShader5, MesaShaderIntegerFunctions]);
 const FMA: &Availability =
     &Availability::since(400, 320).or(&[ArbGpuShader5, ExtGpuShader5, OesGpuShader5]);
 const INTEGER_MIX: &Availability =
@@ -33,7 +35,7 @@ const BYTE_PACKING: &Availability =
 const NOISE: &Availability = &Availability::desktop(110).opengl_only();
 
 /// Before GLSL 1.30, an `int` argument of `abs` or `min` converts to `float`.
-const LATE_INT: Class = (I32, V130);
+const LATE_INT: Class = (I32, INTEGERS);
 const FLOATS: &[Class] = &[FLOAT, DOUBLE, HALF];
 const NUMBERS: &[Class] = &[
     FLOAT, LATE_INT, UINT, DOUBLE, HALF, INT8, UINT8, INT16, UINT16, INT64, UINT64,
@@ -123,7 +125,7 @@ pub(super) const ROWS: &[Row] = &[
     each("ceil", ALWAYS, GEN_FD, Alu::Ceil),
     each("fract", ALWAYS, GEN_FD, Alu::Fract),
     each("trunc", V130, GEN_FD, Alu::Trunc),
-    each("round", V130, GEN_FD, Alu::Round),
+    each("round", INTEGERS, GEN_FD, Alu::Round),
     each("roundEven", V130, GEN_FD, Alu::RoundEven),
     each("mod", ALWAYS, GEN_FD, Alu::Mod),
     row("mod", ALWAYS, VEC_FD, &[T, S], T, Op(Alu::Mod)),

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod math;
+mod opengl;
 mod packing;
 mod rays;
 mod subgroups;
@@ -21,6 +22,7 @@ const PARTS: &[&[Row]] = &[
     textures::ROWS,
     system::ROWS,
     packing::ROWS,
+    opengl::ROWS,
     atomics::ROWS,
     subgroups::ROWS,
     rays::ROWS,
@@ -47,6 +49,7 @@ pub(super) static ROWS: [Row; COUNT] = {
 
 const ALWAYS: &Availability = &Availability::ALWAYS;
 const V130: &Availability = &Availability::since(130, 300);
+const INTEGERS: &Availability = &V130.or(&[Extension::ExtGpuShader4]);
 const FP64: &Availability = &Availability::desktop(400).or(&[
     Extension::ArbGpuShaderFp64,
     Extension::ExtShaderExplicitArithmeticTypesFloat64,
@@ -56,7 +59,7 @@ const SCOPES: &Availability = &Availability::extension(&[Extension::KhrMemorySco
 const FLOAT: Class = (Scalar::F32, ALWAYS);
 const DOUBLE: Class = (Scalar::F64, FP64);
 const INT: Class = (Scalar::I32, ALWAYS);
-const UINT: Class = (Scalar::U32, V130);
+const UINT: Class = (Scalar::U32, INTEGERS);
 const BOOL: Class = (Scalar::Bool, ALWAYS);
 const HALF: Class = (Scalar::F16, sized::FLOAT16);
 const INT8: Class = (Scalar::I8, sized::INT8);

@@ -26,7 +26,7 @@ const OLD: &Availability = &deprecated(Availability::ALWAYS);
 const OLD_DESKTOP: &Availability = &deprecated(Availability::desktop(110));
 const OLD_3D: &Availability = &OLD_DESKTOP.or(&[OesTexture3d]);
 const OLD_DESKTOP_LOD: &Availability =
-    &deprecated(Availability::desktop(130).or(&[ArbShaderTextureLod]));
+    &deprecated(Availability::desktop(130).or(&[ArbShaderTextureLod, ExtGpuShader4]));
 const VERTEX_LOD: &Availability = &OLD.in_stages(Stages::VERTEX);
 const VERTEX_DESKTOP_LOD: &Availability = &OLD_DESKTOP.in_stages(Stages::VERTEX);
 const VERTEX_3D_LOD: &Availability = &OLD_3D.in_stages(Stages::VERTEX);
@@ -35,7 +35,8 @@ const GRAD_EXT: &Availability = &Availability::extension(&[ExtShaderTextureLod])
 const LOD_EXT: &Availability = &GRAD_EXT.in_stages(Stages::FRAGMENT);
 const SHADOW_EXT: &Availability = &Availability::extension(&[ExtShadowSamplers]).opengl_only();
 const RECTANGLE: &Availability = &Availability::extension(&[ArbTextureRectangle]).opengl_only();
-const ARRAY_EXT: &Availability = &Availability::extension(&[ExtTextureArray]);
+const OLD_EXTERNAL: &Availability = &deprecated(Availability::extension(&[OesEglImageExternal]));
+const ARRAY_EXT: &Availability = &Availability::extension(&[ExtTextureArray, ExtGpuShader4]);
 
 const IMAGES: &Availability = &Availability::since(420, 310).or(&[ArbShaderImageLoadStore]);
 const IMAGE_SIZE: &Availability = &Availability::since(430, 310).or(&[ArbShaderImageSize]);
@@ -55,11 +56,12 @@ const CLAMP: Words = Words::CLAMP;
 const RESIDENCY: &Availability = &Availability::extension(&[ArbSparseTexture2]);
 const CLAMPS: &Availability = &Availability::extension(&[ArbSparseTextureClamp]);
 
-const D1: Image = sampler(Dimension::D1);
-const D2: Image = sampler(Dimension::D2);
-const D3: Image = sampler(Dimension::D3);
-const CUBE: Image = sampler(Dimension::Cube);
-const RECT: Image = sampler(Dimension::Rect);
+pub(super) const D1: Image = sampler(Dimension::D1);
+pub(super) const D2: Image = sampler(Dimension::D2);
+pub(super) const D3: Image = sampler(Dimension::D3);
+pub(super) const CUBE: Image = sampler(Dimension::Cube);
+pub(super) const RECT: Image = sampler(Dimension::Rect);
+const EXTERNAL: Image = sampler(Dimension::External);
 
 const fn sampler(dimension: Dimension) -> Image {
     Image {
@@ -71,12 +73,12 @@ const fn sampler(dimension: Dimension) -> Image {
     }
 }
 
-const fn shadow(mut image: Image) -> Image {
+pub(super) const fn shadow(mut image: Image) -> Image {
     image.shadow = true;
     image
 }
 
-const fn array(mut image: Image) -> Image {
+pub(super) const fn array(mut image: Image) -> Image {
     image.arrayed = true;
     image
 }
@@ -103,7 +105,7 @@ const fn lookup(
     }
 }
 
-const fn old(
+pub(super) const fn old(
     name: &'static str,
     availability: &'static Availability,
     sampler: Image,
@@ -172,12 +174,14 @@ pub(super) const ROWS: &[Row] = &[
     old("texture1DProjLod", VERTEX_DESKTOP_LOD, D1, &[PROJ, LOD]),
     old("texture1DProjGradARB", LOD_ARB, D1, &[PROJ, GRAD]),
     old("texture2D", OLD, D2, &[]),
+    old("texture2D", OLD_EXTERNAL, EXTERNAL, &[]),
     old("texture2DLod", OLD_DESKTOP_LOD, D2, &[LOD]),
     old("texture2DLod", VERTEX_LOD, D2, &[LOD]),
     old("texture2DGradARB", LOD_ARB, D2, &[GRAD]),
     old("texture2DLodEXT", LOD_EXT, D2, &[LOD]),
     old("texture2DGradEXT", GRAD_EXT, D2, &[GRAD]),
     old("texture2DProj", OLD, D2, &[PROJ]),
+    old("texture2DProj", OLD_EXTERNAL, EXTERNAL, &[PROJ]),
     old("texture2DProjLod", OLD_DESKTOP_LOD, D2, &[PROJ, LOD]),
     old("texture2DProjLod", VERTEX_LOD, D2, &[PROJ, LOD]),
     old("texture2DProjGradARB", LOD_ARB, D2, &[PROJ, GRAD]),
