@@ -49,7 +49,10 @@ fn names_come_and_go_with_version_stage_and_extension() {
         .unwrap()
         .availability(&old)
         .why_not(&old);
-    assert_eq!(why, "needs GLSL 1.30 or GL_ARB_shader_texture_lod");
+    assert_eq!(
+        why,
+        "needs GLSL 1.30 or GL_ARB_shader_texture_lod or GL_EXT_gpu_shader4"
+    );
     old.set_extension(Some(Extension::ArbShaderTextureLod), Behaviour::Enable);
     assert!(is_visible("texture2DLod", &old));
 
@@ -78,7 +81,10 @@ fn integer_overloads_wait_for_their_version() {
     let mut bit_count = || function("bitCount").tolerated(&old, types, &[Type::I32]);
     assert!(bit_count().is_none());
     let needed = function("abs").needed_for(&old, types, &[Type::I32]);
-    assert_eq!(needed.unwrap().why_not(&old), "needs GLSL 1.30");
+    assert_eq!(
+        needed.unwrap().why_not(&old),
+        "needs GLSL 1.30 or GL_EXT_gpu_shader4"
+    );
 }
 
 /// The counts are those of the GLSL 4.60 specification, with `gsampler` written out.

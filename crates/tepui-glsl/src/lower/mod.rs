@@ -7,8 +7,8 @@
 //! - A lookup's coordinate may hold its reference too (see [`textures`]).
 //! - A `Convert` to the same type asks for a variable of another precision (see [`precision`]).
 
-mod indices;
 mod hidden;
+mod indices;
 mod matrices;
 mod operators;
 mod precision;

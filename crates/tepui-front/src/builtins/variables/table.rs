@@ -229,7 +229,7 @@ pub(super) const ROWS: &[Row] = &[
     input(InstanceIndex, INT, VERT, ALWAYS.vulkan_only()),
     INSTANCE_ID,
     input(InstanceId, INT, AT_PRIMITIVE, RAYS),
-    INSTANCE_ID.spelt("gl_InstanceIDARB", &[ArbDrawInstanced]),
+    INSTANCE_ID.named("gl_InstanceIDARB").given(Availability::extension(&[ArbDrawInstanced]).in_stages(VERT).opengl_only()),
     INSTANCE_ID.spelt("gl_InstanceIDEXT", &[ExtDrawInstanced]),
     BASE_VERTEX,
     BASE_VERTEX.spelt("gl_BaseVertexARB", &[ArbShaderDrawParameters]),

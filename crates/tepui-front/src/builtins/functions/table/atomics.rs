@@ -9,8 +9,8 @@ use crate::builtins::Constraint;
 use crate::language::Availability;
 use crate::language::Extension::{
     ArbComputeShader, ArbShaderStorageBufferObject, ExtShaderAtomicFloat, ExtShaderAtomicFloat2,
-    KhrMemoryScopeSemantics,
-    ExtShaderAtomicInt64, IntelShaderAtomicFloatMinmax as Intel, NvShaderAtomicFloat as Nv,
+    ExtShaderAtomicInt64, IntelShaderAtomicFloatMinmax as Intel, KhrMemoryScopeSemantics,
+    NvShaderAtomicFloat as Nv,
 };
 
 const ATOMICS: &Availability =

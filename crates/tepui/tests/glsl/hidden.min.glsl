@@ -1,0 +1,2 @@
+#version 100
+precision mediump float;vec2 a(vec2 b){return floor(b);}varying vec2 uv;uniform float floor,inversesqrt;void main(){gl_FragColor=vec4(a(uv*8.)+floor,a(uv.yx*8.).x,inversesqrt/sqrt(uv.x));}
