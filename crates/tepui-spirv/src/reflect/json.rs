@@ -29,9 +29,29 @@ impl Reflection {
             append("specialization_constants", constant(one));
         }
         for one in &self.structs {
-            root["types"][format!("_{}", one.id)] = struct_type(one);
+            root["types"][format!("_{}", one.id)] = self.struct_type(one);
+            if let Some(id) = one.reference_id {
+                let block = format!("_{}", one.id);
+                root["types"][format!("_{id}")] =
+                    json!({"name": one.name, "type": block, "physical_pointer": true});
+            }
         }
         format!("{root:#}\n")
+    }
+
+    fn struct_type(&self, definition: &StructType) -> Value {
+        let member = |one: &Member| {
+            let mut entry = member(one);
+            // An array of references names their type, where a single one names the block.
+            if let (Element::Reference(_), [_, ..]) = (&one.ty.element, &one.ty.array[..])
+                && let Some(id) = self.struct_of(&one.ty).and_then(|block| block.reference_id)
+            {
+                entry["type"] = format!("_{id}").into();
+            }
+            entry
+        };
+        let members: Value = definition.members.iter().map(member).collect();
+        json!({"name": definition.name, "members": members})
     }
 }
 
@@ -90,11 +110,6 @@ fn resource(resource: &Resource) -> Value {
     entry
 }
 
-fn struct_type(definition: &StructType) -> Value {
-    let members: Value = definition.members.iter().map(member).collect();
-    json!({"name": definition.name, "members": members})
-}
-
 fn member(member: &Member) -> Value {
     let numbers = [
         ("location", member.location),
@@ -119,8 +134,10 @@ fn declaration(
 ) -> Value {
     let mut entry = match &ty.element {
         Element::Named(name) => json!({"type": name}),
-        Element::Struct(id) => json!({"type": format!("_{id}")}),
-        Element::Reference(id) => json!({"type": format!("_{id}"), "physical_pointer": true}),
+        Element::Reference(id) if ty.array.is_empty() => {
+            json!({"type": format!("_{id}"), "physical_pointer": true})
+        }
+        Element::Struct(id) | Element::Reference(id) => json!({"type": format!("_{id}")}),
     };
     entry["name"] = name.into();
     if !ty.array.is_empty() {

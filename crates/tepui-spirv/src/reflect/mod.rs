@@ -199,6 +199,8 @@ pub struct StructType {
     pub id: u32,
     /// Its name.
     pub name: String,
+    /// The id of the type that refers to it, if it is a buffer reference's block.
+    pub reference_id: Option<u32>,
     /// Its members.
     pub members: Vec<Member>,
 }

@@ -38,9 +38,15 @@ impl Reflection {
 
     /// Gives ids that `earlier` does not use, and drops the constants that it has already.
     fn renumber_after(&mut self, earlier: &mut Reflection) {
-        let mut base = earlier.structs.last().map_or(0, |one| one.id);
+        let mut base = (earlier.structs.iter())
+            .map(|one| one.id.max(one.reference_id.unwrap_or(0)))
+            .max()
+            .unwrap_or(0);
         earlier.for_each_variable_id(|id| base = base.max(*id));
-        self.structs.iter_mut().for_each(|one| one.id += base);
+        for definition in &mut self.structs {
+            definition.id += base;
+            definition.reference_id = definition.reference_id.map(|id| id + base);
+        }
         for ty in self.types_mut() {
             if let Element::Struct(id) | Element::Reference(id) = &mut ty.element {
                 *id += base;

@@ -27,6 +27,15 @@ pub(crate) fn read(
     let ids = || declarations.order.iter().copied();
     let mut structs: Vec<_> = ids().filter_map(|id| reader.struct_type(id)).collect();
     structs.sort_by_key(|one| one.id);
+    for id in ids() {
+        if let (Op::TypePointer, &[storage, block]) = declarations.definition(id)
+            && storage == StorageClass::PhysicalStorageBuffer as u32
+            && let Ok(index) = structs.binary_search_by_key(&block, |one| one.id)
+            && declarations.has((block, None), Decoration::Block)
+        {
+            structs[index].reference_id = Some(id);
+        }
+    }
     Reflection {
         entry_points: vec![entry_point],
         resources: ids().filter_map(|id| reader.resource(id)).collect(),
@@ -174,6 +183,7 @@ impl Reader<'_> {
         (all.definition(id).0 == Op::TypeStruct).then(|| StructType {
             id,
             name: all.name((id, None)).unwrap_or_else(|| format!("_{id}")),
+            reference_id: None,
             members: all.members(id).enumerate().map(member).collect(),
         })
     }

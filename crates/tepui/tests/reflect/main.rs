@@ -117,6 +117,10 @@ fn judge(path: &Path, number: usize) -> Result<(), Failed> {
     for key in ADDITIONS {
         ours.as_object_mut().unwrap().remove(key);
     }
+    // An old `spirv-cross` does not know the mesh stages.
+    if theirs["entryPoints"][0]["mode"] == "???" {
+        ours["entryPoints"] = theirs["entryPoints"].clone();
+    }
     if ours != theirs {
         return Err(format!("ours: {ours}\ntheirs: {theirs}").into());
     }

@@ -8,7 +8,7 @@
 layout(buffer_reference) buffer Node;
 layout(buffer_reference, scalar) buffer Node { Node next; f16vec3 tint; u8vec4 bones; int64_t keys[]; };
 layout(binding = 0) uniform accelerationStructureEXT scene;
-layout(binding = 1) uniform Lists { Node first; };
+layout(binding = 1) uniform Lists { Node first; Node others[2]; };
 layout(set = 1, binding = 0) uniform sampler2D maps[];
 layout(shaderRecordEXT) buffer Record { uint material; };
 layout(location = 0) rayPayloadInEXT vec4 colour;
