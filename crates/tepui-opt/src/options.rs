@@ -23,6 +23,13 @@ pub enum Pass {
     PackVaryings,
     /// The TGSI back end runs this.
     MergeTemps,
+    /// The Intel back end runs this and the rest.
+    Reassociate,
+    Fuse,
+    Place,
+    Scalars,
+    Schedule,
+    CombineConstants,
 }
 
 impl Pass {
@@ -41,6 +48,12 @@ impl Pass {
         Pass::MoveToVertex,
         Pass::PackVaryings,
         Pass::MergeTemps,
+        Pass::Reassociate,
+        Pass::Fuse,
+        Pass::Place,
+        Pass::Scalars,
+        Pass::Schedule,
+        Pass::CombineConstants,
     ];
 
     /// The name that `--disable-pass` takes.
@@ -60,6 +73,12 @@ impl Pass {
             Pass::MoveToVertex => "move-to-vertex",
             Pass::PackVaryings => "pack-varyings",
             Pass::MergeTemps => "merge-temps",
+            Pass::Reassociate => "reassociate",
+            Pass::Fuse => "fuse",
+            Pass::Place => "place",
+            Pass::Scalars => "scalars",
+            Pass::Schedule => "schedule",
+            Pass::CombineConstants => "combine-constants",
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a compilation gives back.
 
 use crate::reflect::Reflection;
-use crate::{Diagnostic, Error, Tgsi};
+use crate::{Diagnostic, Error, Kernel, Tgsi};
 
 /// The outcome of compiling one shader.
 #[derive(Clone, Debug)]
@@ -53,9 +53,12 @@ impl Compilation {
         }
     }
 
-    /// The JSON that goes with the output, if its kind has any.
+    /// The JSON that goes with the output, if its kind has any. Of Intel kernels, the first's.
     pub fn side_car(&self) -> Option<String> {
-        crate::tgsi::side_car(&self.output)
+        match &self.output {
+            Some(Output::Intel(kernels)) => Some(kernels.first()?.side_car.clone()),
+            other => crate::tgsi::side_car(other),
+        }
     }
 }
 
@@ -69,6 +72,9 @@ pub enum Output {
     Text(String),
     /// A stage as TGSI.
     Tgsi(Tgsi),
+    /// The kernels of a stage, the narrowest first. On Gen7.5 a stage before the fragment stage
+    /// has none.
+    Intel(Vec<Kernel>),
     /// The shader was only checked.
     Nothing,
 }

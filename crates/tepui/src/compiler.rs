@@ -75,7 +75,7 @@ pub(crate) struct Pipeline<'a> {
     /// It holds the trace, to which the other phases add their times.
     pub optimiser: tepui_opt::Options,
     includer: &'a mut dyn Includer,
-    sources: &'a mut SourceMap,
+    pub sources: &'a mut SourceMap,
     pub diagnostics: Diagnostics,
     includes: Vec<String>,
     /// Of the stages written so far, if it is asked for.
@@ -121,7 +121,8 @@ impl<'a> Pipeline<'a> {
         for stage in stages.iter_mut() {
             tepui_link::add_binding_bases(stage, &options.binding_bases(stage.stage));
         }
-        if options.auto_map_locations || options.relaxed || options.emit == Emit::Tgsi {
+        let is_for_registers = options.emit == Emit::Tgsi || options.emit.is_intel();
+        if options.auto_map_locations || options.relaxed || is_for_registers {
             tepui_link::assign_locations(stages);
         }
         if options.auto_bind_uniforms || options.relaxed {
@@ -168,7 +169,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn write(&mut self, module: Module) -> Option<Output> {
-        if matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)
+        if (matches!(self.options.emit, Emit::Glsl | Emit::Tgsi) || self.options.emit.is_intel())
             && let Some(flag) = self.options.spirv_only_flag()
         {
             return self.refuse(&format!(
@@ -187,6 +188,7 @@ impl<'a> Pipeline<'a> {
             Emit::SpirvAssembly => Output::Text(tepui_spirv::disassemble(&self.spirv(module)?)),
             Emit::Glsl => Output::Text(self.glsl(module)?),
             Emit::Tgsi => Output::Tgsi(Tgsi::new(self.tgsi(module)?)),
+            Emit::Intel | Emit::IntelAssembly => Output::Intel(self.kernels(module)?),
             Emit::Preprocessed => return self.refuse("preprocessed text cannot be linked"),
         })
     }

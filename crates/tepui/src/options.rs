@@ -8,7 +8,7 @@ use tepui_ir::{Api, Limit, Limits, Version};
 use tepui_link::{BindingBases, Separation, relaxed};
 use tepui_opt::{Pass, PassSet, Trace};
 
-use crate::{Lint, Source, SpirvVersion, Stage, TargetEnv};
+use crate::{Device, Lint, Source, SpirvVersion, Stage, TargetEnv};
 
 /// What a compilation makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,16 @@ pub enum Emit {
     Preprocessed,
     /// Only diagnostics.
     Nothing,
+    /// Machine code for [`Options::device`], each kernel with the state that a driver must program.
+    Intel,
+    /// The same kernels as listings, with the source lines beside the instructions.
+    IntelAssembly,
+}
+
+impl Emit {
+    pub(crate) fn is_intel(self) -> bool {
+        matches!(self, Emit::Intel | Emit::IntelAssembly)
+    }
 }
 
 /// What becomes of warnings.
@@ -127,6 +137,8 @@ pub struct Options {
     pub separable: bool,
     /// When linking: the outputs that the application captures by transform feedback.
     pub xfb_varyings: Vec<String>,
+    /// The GPU that Intel kernels are for.
+    pub device: Device,
     /// Adds the time of each step to the `trace` of the outcome.
     pub time_passes: bool,
     printed_passes: PassSet,
@@ -168,6 +180,7 @@ impl Default for Options {
             printed_passes: PassSet::NONE,
             allowed_lints: Vec::new(),
             may_move_uniforms: false,
+            device: Device::default(),
             limits: Vec::new(),
             defines: Vec::new(),
             forced_version: None,

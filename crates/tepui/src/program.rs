@@ -260,7 +260,7 @@ impl<'a> Linking<'a> {
             separation: self.separation,
             limits: &options.limits(),
             captured: &options.xfb_varyings,
-            may_move_uniforms: options.may_move_uniforms,
+            may_move_uniforms: options.may_move_uniforms || options.emit.is_intel(),
         };
         let units = std::mem::take(&mut self.units);
         let link = || tepui_link::link(units, &linker, &mut self.pipeline.diagnostics);

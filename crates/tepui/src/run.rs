@@ -1,13 +1,14 @@
 //! Executes a `.shader_test` on the CPU. It comes with the `cli` feature.
 
 use tepui_ir::Module;
-use tepui_run::executor::{Backend, IrBackend, TgsiBackend};
+use tepui_run::Stop;
+use tepui_run::executor::{IntelBackend, IntelKernel, IrBackend, TgsiBackend};
 pub use tepui_run::{Failure, Picture, Report, Verdict};
 use tepui_source::decode;
 use tepui_source::shader_test::ShaderTest;
 
 use crate::compiler::Pipeline;
-use crate::{Compiler, Diagnostic, Emit, Includer, Options, Severity, Source, TargetEnv};
+use crate::{Compiler, Device, Diagnostic, Emit, Includer, Options, Severity, Source, TargetEnv};
 
 /// The outcome of running a test.
 #[derive(Clone, Debug)]
@@ -22,7 +23,8 @@ pub struct Execution {
 
 impl Compiler {
     /// Links the shaders of a `.shader_test` by OpenGL's rules, optimises them as `options` say,
-    /// and carries out its `[test]` section: on their TGSI for [`Emit::Tgsi`], else on their IR.
+    /// and carries out its `[test]` section: on their TGSI for [`Emit::Tgsi`], on their kernels for
+    /// [`Emit::Intel`], and else on their IR.
     pub fn run(
         &mut self,
         test: Source<'_>,
@@ -32,13 +34,9 @@ impl Compiler {
     ) -> Execution {
         let mut options = options.clone();
         options.target_env = TargetEnv::OpenGl;
-        let optimiser = options.for_optimiser();
-        let backend: &dyn Backend = if options.emit == Emit::Tgsi {
-            &TgsiBackend { optimiser }
-        } else {
+        if !matches!(options.emit, Emit::Tgsi | Emit::Intel) {
             options.emit = Emit::Ir;
-            &IrBackend::default()
-        };
+        }
         let keep = |pipeline: &mut Pipeline<'_>, module: Module| match options.relaxed {
             true => pipeline.refuse("running a test with `--relaxed` is not supported"),
             false => Some(module),
@@ -57,7 +55,7 @@ impl Compiler {
             None => {
                 let text = decode(test.bytes);
                 let test = ShaderTest::parse(&text);
-                tepui_run::run(&test, stages.as_deref(), backend, wants_picture)
+                execute(&test, stages.as_deref(), &options, wants_picture)
             }
         };
         Execution {
@@ -65,4 +63,45 @@ impl Compiler {
             report,
         }
     }
+}
+
+fn execute(
+    test: &ShaderTest,
+    stages: Option<&[Module]>,
+    options: &Options,
+    wants_picture: bool,
+) -> Report {
+    let optimiser = options.for_optimiser();
+    match options.emit {
+        Emit::Tgsi => tepui_run::run(test, stages, &TgsiBackend { optimiser }, wants_picture),
+        Emit::Intel => {
+            let compile = |module: &Module| kernels(module, &optimiser, options.device);
+            IntelBackend::new(&compile).run(test, stages, wants_picture)
+        }
+        _ => tepui_run::run(test, stages, &IrBackend::default(), wants_picture),
+    }
+}
+
+/// All that the simulator learns of the compiler's work: bytes and side-cars.
+fn kernels(
+    module: &Module,
+    optimiser: &tepui_opt::Options,
+    device: Device,
+) -> Result<Vec<IntelKernel>, Stop> {
+    if device.passes_over(module.stage) {
+        return Ok(Vec::new());
+    }
+    let compiled = tepui_intel::compile(module.clone(), optimiser, device.facts()).map_err(
+        |error| match error
+            .message
+            .strip_suffix(" is not supported in Intel kernels")
+        {
+            Some(what) => Stop::Unsupported(format!("in Intel kernels, {what}")),
+            None => Stop::Failed(error.message),
+        },
+    )?;
+    let kernels = compiled.kernels.iter();
+    Ok(kernels
+        .map(|kernel| (kernel.bytes.clone(), compiled.side_car(kernel)))
+        .collect())
 }

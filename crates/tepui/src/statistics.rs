@@ -37,6 +37,16 @@ impl Emit {
         match self {
             Emit::Spirv | Emit::Glsl => Some(&["instructions", "bytes", "varying_slots"]),
             Emit::Tgsi => Some(&["instructions", "temps", "immediates", "varying_slots"]),
+            Emit::Intel => Some(&[
+                "instructions",
+                "registers",
+                "spills",
+                "fills",
+                "sends",
+                "loops",
+                "cycles",
+                "varying_slots",
+            ]),
             _ => None,
         }
     }
@@ -103,6 +113,11 @@ fn count(pipeline: &mut Pipeline<'_>, module: Module) -> Option<Vec<Variant>> {
         let counts = vec![code.instructions.len(), temporaries, code.immediates.len()];
         return Some(vec![("", counts)]);
     }
+    if pipeline.options.emit == Emit::Intel {
+        let compiled = pipeline.intel(module)?;
+        let kernels = compiled.iter().flat_map(|compiled| &compiled.kernels);
+        return Some(kernels.map(count_kernel).collect());
+    }
     let operations = operation_count(&module);
     let counts = match (pipeline.options.emit, pipeline.output(module)?) {
         (Emit::Spirv, Output::Spirv(words)) => vec![
@@ -113,6 +128,28 @@ fn count(pipeline: &mut Pipeline<'_>, module: Module) -> Option<Vec<Variant>> {
         _ => return pipeline.refuse("measuring this kind of output is not supported"),
     };
     Some(vec![("", counts)])
+}
+
+fn count_kernel(kernel: &tepui_intel::Kernel) -> Variant {
+    let it = kernel.statistics();
+    let cycles = it.cycles.try_into().unwrap_or(usize::MAX);
+    let counts = vec![
+        it.instructions,
+        it.registers,
+        it.spills,
+        it.fills,
+        it.sends,
+        it.loops,
+        cycles,
+    ];
+    (
+        if kernel.width() == 8 {
+            "simd8"
+        } else {
+            "simd16"
+        },
+        counts,
+    )
 }
 
 /// The instructions of the IR, less those that only name a variable or close a region.

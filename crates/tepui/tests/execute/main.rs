@@ -1,5 +1,5 @@
 //! Executes every `.shader_test` under this folder: unoptimised, optimised, and with each pass off.
-//! The settings that most change its TGSI are run on that too.
+//! The settings that most change its TGSI or its Intel kernels are run on those too.
 //! Then it executes the GLSL that is written for it.
 
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::run::Verdict;
-use tepui::{Compiler, Emit, Options, Source, TargetEnv};
+use tepui::{Compiler, Device, Emit, Options, Source, TargetEnv};
 use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
 
@@ -28,40 +28,40 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
-fn settings() -> Vec<(String, Options)> {
-    let mut unoptimised = Options::default();
-    unoptimised.optimise = false;
-    let mut all = vec![
-        ("-O0".into(), unoptimised),
-        ("-O".into(), Options::default()),
+fn settings(uses_doubles: bool) -> Vec<(String, Options)> {
+    let names: Vec<&str> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+    let (shared, of_targets) = names.split_at(Pass::MergeTemps as usize);
+    let of_intel = [
+        &of_targets[1..],
+        &["move-to-vertex", "cse", "algebra", "flatten"],
+    ]
+    .concat();
+    let mut targets = vec![
+        (Emit::Ir, Device::Gen9, shared),
+        (Emit::Tgsi, Device::Gen9, &["split-copies", "merge-temps"]),
     ];
-    for pass in Pass::ALL {
-        let mut options = Options::default();
-        options.disable_pass(pass.name()).unwrap();
-        all.push((format!("--disable-pass={}", pass.name()), options));
+    if !uses_doubles {
+        targets.push((Emit::Intel, Device::Gen9, &of_intel));
+        targets.push((Emit::Intel, Device::Gen7_5, &["combine-constants"]));
     }
-    let via_tgsi = |(flag, mut options): (String, Options)| {
-        options.emit = Emit::Tgsi;
-        (format!("--via=tgsi {flag}"), options)
-    };
-    let matters_to_tgsi = |(flag, _): &(String, Options)| {
-        ["-O0", "-O", "split-copies", "merge-temps"]
-            .iter()
-            .any(|end| flag.ends_with(end))
-    };
-    all.extend(
-        all.clone()
-            .into_iter()
-            .filter(matters_to_tgsi)
-            .map(via_tgsi),
-    );
+    let mut all = Vec::new();
+    for (emit, device, passes) in targets {
+        for &flag in ["-O0", "-O"].iter().chain(passes) {
+            let mut options = Options::default();
+            (options.emit, options.device, options.optimise) = (emit, device, flag != "-O0");
+            if !flag.starts_with('-') {
+                options.disable_pass(flag).unwrap();
+            }
+            all.push((format!("{emit:?}, {device:?}, {flag}"), options));
+        }
+    }
     all
 }
 
 fn check(path: &Path) -> Result<(), Failed> {
     let (name, bytes) = (path.display().to_string(), fs::read(path)?);
     let test = Source::new(&name, &bytes);
-    for (flag, options) in settings() {
+    for (flag, options) in settings(String::from_utf8_lossy(&bytes).contains("dvec")) {
         execute(test, &options, &flag)?;
     }
     for (optimise, minify) in [(false, false), (true, false), (true, true)] {

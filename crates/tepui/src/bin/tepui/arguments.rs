@@ -175,6 +175,7 @@ impl Parser {
             }
             ("--target-spv", value) => options.spirv_version = Some(value.parse()?),
             ("--emit", value) => options.emit = parse_emit(value)?,
+            ("--device", value) => options.device = value.parse()?,
             ("--disable-pass", value) => {
                 (value.split(',')).try_for_each(|name| options.disable_pass(name))?;
             }
@@ -316,7 +317,8 @@ pub fn parse_emit(kind: &str) -> Result<Emit> {
         "ir" => Ok(Emit::Ir),
         "glsl" => Ok(Emit::Glsl),
         "tgsi" => Ok(Emit::Tgsi),
-        "intel" | "intel-asm" => Err(OptionError::Unsupported(format!("`--emit={kind}`"))),
+        "intel" => Ok(Emit::Intel),
+        "intel-asm" => Ok(Emit::IntelAssembly),
         _ => Err(invalid(format!("`{kind}` is not a kind of output"))),
     }
 }
@@ -367,14 +369,12 @@ fn unknown_flag(flag: &str) -> OptionError {
             name,
             "-fresource-set-binding" | "-fauto-combined-image-sampler"
         );
-    let is_for_target = matches!(name, "--device");
     match name {
-        _ if is_for_hlsl || is_for_target => OptionError::Unsupported(format!("`{name}`")),
+        _ if is_for_hlsl => OptionError::Unsupported(format!("`{name}`")),
         "--target-env" | "--target-spv" | "--emit" | "--disable-pass" | "-std" | "-mfmt"
         | "-fshader-stage" | "-fentry-point" | "-flimit" | "--entry-point" | "--xfb-varyings"
-        | "--completions" | "--print-after" | "--message-format" | "--reflect" | "--vn" => {
-            invalid(format!("`{name}` takes its value after `=`"))
-        }
+        | "--completions" | "--print-after" | "--message-format" | "--reflect" | "--vn"
+        | "--device" => invalid(format!("`{name}` takes its value after `=`")),
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),
     }
 }

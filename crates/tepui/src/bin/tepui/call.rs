@@ -84,8 +84,10 @@ impl Call {
 
     /// The environment that is given, or that the kinds of output and input imply.
     pub fn target_env_for(&self, inputs: &[Input]) -> TargetEnv {
-        let is_for_opengl = matches!(self.options.emit, Emit::Glsl | Emit::Tgsi)
-            || inputs.iter().any(Input::is_shader_test);
+        let is_for_opengl = matches!(
+            self.options.emit,
+            Emit::Glsl | Emit::Tgsi | Emit::Intel | Emit::IntelAssembly
+        ) || inputs.iter().any(Input::is_shader_test);
         let implied = is_for_opengl.then_some(TargetEnv::OpenGl);
         self.target_env.or(implied).unwrap_or_default()
     }
@@ -107,6 +109,7 @@ impl Call {
             }),
             Output::Text(text) => Some(text.into_bytes()),
             Output::Tgsi(tgsi) => Some(tgsi.text().into()),
+            Output::Intel(kernels) => kernels.into_iter().next().map(|kernel| kernel.bytes),
             _ => None,
         }
     }
@@ -117,6 +120,8 @@ impl Call {
             Emit::SpirvAssembly => "spvasm",
             Emit::Glsl => "glsl",
             Emit::Tgsi => "tgsi",
+            Emit::Intel => "bin",
+            Emit::IntelAssembly => "asm",
             Emit::Ir => "ir",
             _ => "spv",
         }
@@ -133,6 +138,7 @@ impl Call {
             _ if self.link || input.is_shader_test() => Some(STANDARD_STREAM.into()),
             _ if self.separately => Some(self.named_after(input)),
             (Emit::Spirv, None) => Some("a.spv".into()),
+            (Emit::Intel, None) => Some("a.bin".into()),
             _ => Some(STANDARD_STREAM.into()),
         }
     }
@@ -144,7 +150,7 @@ impl Call {
             Emit::Tgsi if self.link || input.is_shader_test() => {
                 Some(output.join("interface.json"))
             }
-            Emit::Tgsi => Some(with_suffix(output, "json")),
+            Emit::Tgsi | Emit::Intel => Some(with_suffix(output, "json")),
             _ => None,
         }
     }
@@ -210,7 +216,7 @@ impl Call {
         } else if links && self.options.emit == Emit::Preprocessed {
             "`-E` and `-M` take single shaders, so not `--link` or a `.shader_test`"
         } else if links
-            && is_binary
+            && (is_binary || self.options.emit == Emit::Intel)
             && !self.names_by_stage
             && self.output.as_deref().is_none_or(is_standard_stream)
         {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tepui::{Compiler, Emit, Program, Source};
+use tepui::{Compiler, Emit, Kernel, Output, Program, Source, Stage};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input;
@@ -85,7 +85,20 @@ fn write_stages(
             true => folder.join(format!("{}.{}", stage.extension(), call.suffix())),
             false => folder.to_owned(),
         };
-        files.extend(call.bytes_of(output).map(|bytes| (path, bytes)));
+        match output {
+            Output::Intel(kernels) if kernels.is_empty() => {
+                let stage = stage.extension();
+                outcome.note(&format!(
+                    "note: the `{stage}` stage is linked, but on this device it is not written\n"
+                ));
+            }
+            Output::Intel(kernels) => files.extend(
+                kernels
+                    .into_iter()
+                    .flat_map(|kernel| kernel_files(kernel, call, stage, &path)),
+            ),
+            _ => files.extend(call.bytes_of(output).map(|bytes| (path, bytes))),
+        }
     }
     let is_input = |path: &Path| {
         let real = path.canonicalize().ok();
@@ -110,4 +123,18 @@ fn write_stages(
         outcome.write(&path, Ok(bytes));
     }
     outcome.write_reflection(call, program.reflection.as_ref());
+}
+
+/// Each width has files of its own, named after the stage's `path`. Printed listings get a title.
+fn kernel_files(kernel: Kernel, call: &Call, stage: Stage, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    if is_standard_stream(path) {
+        let title = format!("// {}.simd{}\n", stage.extension(), kernel.width);
+        return vec![(path.to_owned(), [title.into_bytes(), kernel.bytes].concat())];
+    }
+    let named = |suffix: &str| path.with_extension(format!("simd{}.{suffix}", kernel.width));
+    let mut files = vec![(named(call.suffix()), kernel.bytes)];
+    if call.options.emit == Emit::Intel {
+        files.push((named("json"), kernel.side_car.into_bytes()));
+    }
+    files
 }

@@ -29,10 +29,8 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
         match text.split_once('=').unwrap_or((text, "")) {
             ("--via", "ir") => via = Emit::Ir,
             ("--via", "tgsi") => via = Emit::Tgsi,
-            ("--via", "intel") => {
-                return Err(OptionError::Unsupported(format!("`{text}`")));
-            }
-            ("--via", _) => return Err(invalid("`--via=` takes `ir` or `tgsi`")),
+            ("--via", "intel") => via = Emit::Intel,
+            ("--via", _) => return Err(invalid("`--via=` takes `ir`, `tgsi` or `intel`")),
             ("--png", "") => {
                 let path = arguments.next().map(PathBuf::from);
                 png = Some(path.ok_or_else(|| invalid("`--png` needs a value"))?);

@@ -1,0 +1,158 @@
+//! Where a register is live from the view of one lane, which takes only one arm of each branch.
+//!
+//! Two registers that only enabled lanes write can share a place if no lane needs both at once.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::code::{Code, NOWHERE, Nesting, Opcode, Reg};
+
+struct Block {
+    /// Its instructions, of which only the last may jump.
+    places: Range<u32>,
+    predecessors: SmallVec<[u32; 2]>,
+    /// The last register whose search has been here.
+    visitor: u32,
+}
+
+/// Lists of places, one for each register, in one vector.
+struct Places {
+    last: Vec<u32>,
+    /// A place, and the entry before it.
+    entries: Vec<(u32, u32)>,
+}
+
+impl Places {
+    fn new(code: &Code) -> Places {
+        Places {
+            last: vec![NOWHERE; code.regs.len()],
+            entries: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, reg: Reg, place: u32) {
+        let earlier = std::mem::replace(&mut self.last[reg.index()], self.entries.len() as u32);
+        self.entries.push((place, earlier));
+    }
+
+    /// From the last.
+    fn of(&self, reg: Reg) -> impl Iterator<Item = u32> {
+        let entry = |index: u32| self.entries.get(index as usize);
+        std::iter::successors(entry(self.last[reg.index()]), move |one| entry(one.1))
+            .map(|one| one.0)
+    }
+}
+
+pub struct Liveness {
+    blocks: Vec<Block>,
+    block_of: Vec<u32>,
+    reads: Places,
+    writes: Places,
+    /// How many more blocks all searches may visit.
+    budget: usize,
+}
+
+impl Liveness {
+    pub fn new(code: &Code) -> Liveness {
+        let mut liveness = Liveness {
+            blocks: Vec::new(),
+            block_of: Vec::with_capacity(code.insts.len()),
+            reads: Places::new(code),
+            writes: Places::new(code),
+            budget: 64 * code.insts.len(),
+        };
+        let mut start = 0;
+        for (place, inst) in (0..).zip(&code.insts) {
+            inst.for_each_read(|reg| liveness.reads.add(reg, place));
+            inst.results()
+                .for_each(|reg| liveness.writes.add(reg, place));
+            liveness.block_of.push(liveness.blocks.len() as u32);
+            if inst.op.is_control() || place as usize + 1 == code.insts.len() {
+                liveness.blocks.push(Block {
+                    places: start..place + 1,
+                    predecessors: SmallVec::new(),
+                    visitor: NOWHERE,
+                });
+                start = place + 1;
+            }
+        }
+        if liveness.blocks.len() > 1 {
+            liveness.connect(code);
+        }
+        liveness
+    }
+
+    fn connect(&mut self, code: &Code) {
+        let nesting = Nesting::new(&code.insts);
+        let mut loops: Vec<Range<u32>> = Vec::new();
+        for block in 0..self.blocks.len() as u32 - 1 {
+            let next = self.blocks[block as usize].places.end;
+            let (op, entered) = (code.insts[next as usize - 1].op, nesting.scope_at(next));
+            let innermost = loops.last().cloned().unwrap_or_default();
+            let targets = match op {
+                Opcode::If => [Some(next), Some(entered.end + 1)],
+                Opcode::Else => [Some(entered.end + 1), None],
+                Opcode::Break => [Some(innermost.end), None],
+                Opcode::Continue => [Some(innermost.start), None],
+                Opcode::While => {
+                    let repeats = code.insts[innermost.start as usize - 1].op == Opcode::Do;
+                    [repeats.then_some(innermost.start), None]
+                }
+                _ => [Some(next), None],
+            };
+            match op {
+                Opcode::Do | Opcode::DoOnce => loops.push(next..entered.end + 1),
+                Opcode::While => _ = loops.pop(),
+                _ => {}
+            }
+            // No lane comes to what follows a jump out.
+            if block == 0 || !self.blocks[block as usize].predecessors.is_empty() {
+                for target in targets.into_iter().flatten() {
+                    self.blocks[self.block_of[target as usize] as usize]
+                        .predecessors
+                        .push(block);
+                }
+            }
+        }
+    }
+
+    /// The times at which a lane needs a register, in order. `None` once the budget is spent.
+    pub fn of(&mut self, reg: Reg) -> Option<Vec<Range<u32>>> {
+        let writes: SmallVec<[u32; 4]> = self.writes.of(reg).collect();
+        let mut spans: Vec<Range<u32>> = writes.iter().map(|&at| 2 * at + 1..2 * at + 2).collect();
+        // Each is a block, and the time up to which the register is needed in it.
+        let read = |place: u32| (self.block_of[place as usize], 2 * place + 1);
+        let mut pending: SmallVec<[(u32, u32); 8]> = self.reads.of(reg).map(read).collect();
+        while let Some((block, until)) = pending.pop() {
+            let first = self.blocks[block as usize].places.start;
+            let write = writes.get(writes.partition_point(|&at| 2 * at + 1 >= until));
+            if let Some(&at) = write.filter(|&&at| at >= first) {
+                spans.push(2 * at + 1..until);
+                continue;
+            }
+            spans.push(2 * first..until);
+            for index in 0..self.blocks[block as usize].predecessors.len() {
+                let earlier = self.blocks[block as usize].predecessors[index];
+                let Block {
+                    places, visitor, ..
+                } = &mut self.blocks[earlier as usize];
+                if std::mem::replace(visitor, reg.0) != reg.0 {
+                    self.budget = self.budget.checked_sub(1)?;
+                    pending.push((earlier, 2 * places.end));
+                }
+            }
+        }
+        spans.sort_unstable_by_key(|span| span.start);
+        spans.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            kept.end = if touches {
+                kept.end.max(next.end)
+            } else {
+                kept.end
+            };
+            touches
+        });
+        Some(spans)
+    }
+}

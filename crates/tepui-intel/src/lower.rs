@@ -1,0 +1,66 @@
+//! What the hardware lacks, as the shared lowerings ask for it.
+
+use tepui_ir::layout::{Layout, Packing};
+use tepui_ir::{AddressSpace, Alu, Module, Qualifier, Type};
+use tepui_opt::lower::{self, RegisterTarget, Subroutines, Variable};
+use tepui_source::Diagnostic;
+
+/// The layout of what the application never sees: a word for each scalar and handle.
+pub const TIGHT: Layout = Layout::new(Packing::Scalar);
+
+/// A variable of more bytes than this goes to scratch, if it is indexed by a variable.
+const MAX_SELECTED_VARIABLE: u64 = 256;
+/// A constant table of more bytes than this is read from a surface.
+const MAX_SELECTED_TABLE: u64 = 16;
+
+pub fn lower(module: &mut Module, options: &tepui_opt::Options) -> Result<Subroutines, Diagnostic> {
+    let target = RegisterTarget {
+        expands_alu: &|alu, _| lacks_op(alu),
+        expands_index: &lacks_index,
+        shadows_output: &|_, usage| usage.is_read || usage.has_variable_index,
+        has_continue: true,
+    };
+    lower::for_registers(module, options, &target)
+}
+
+fn lacks_op(alu: Alu) -> bool {
+    use Alu::*;
+    matches!(
+        alu,
+        SmoothStep | ModfFraction | FrexpSignificand | FrexpExponent | Ldexp | IsNan | IsInf
+    ) || matches!(
+        alu,
+        Exp | Log | Radians | Degrees | Tan | Asin | Acos | Atan | Atan2
+    ) || matches!(alu, Sinh | Cosh | Tanh | Asinh | Acosh | Atanh)
+        || matches!(
+            alu,
+            PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16
+        )
+        || matches!(
+            alu,
+            UnpackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm2x16 | UnpackUnorm2x16
+        )
+        || matches!(
+            alu,
+            Length | Distance | Normalize | Cross | Reflect | Refract | FaceForward
+        )
+        || matches!(alu, All | Any | ExtractDynamic | InsertDynamic)
+}
+
+/// Memory has addresses. Registers do not, so a small variable is picked from by comparisons.
+fn lacks_index(module: &Module, variable: Variable, _: usize, indexed: Type) -> bool {
+    match variable.pointer_type.space() {
+        Some(AddressSpace::Input | AddressSpace::Output) => true,
+        Some(AddressSpace::Function | AddressSpace::Private) => {
+            let global = variable.root.as_global().map(|id| module.global(id));
+            let is_table = global.is_some_and(|g| g.qualifiers.flags.contains(Qualifier::READONLY));
+            let limit = match is_table {
+                true => MAX_SELECTED_TABLE,
+                false => MAX_SELECTED_VARIABLE,
+            };
+            let whole = variable.pointer_type.pointee();
+            indexed.is_vector() || TIGHT.extent(&module.types, whole).size <= limit
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,142 @@
+//! The order of the steps that make one kernel, and what is given up when registers run short.
+
+use tepui_ir::Module;
+use tepui_opt::{Pass, PassSet};
+use tepui_source::{Diagnostic, Span};
+
+use crate::allocate::{self, Lifetimes};
+use crate::build::Builder;
+use crate::code::{Code, GRF_COUNT};
+use crate::passes::combine_constants::{self, Sharing};
+use crate::passes::{dead_code, flags, fuse, place, reassociate, scalars, schedule};
+use crate::select::{self, Survey};
+use crate::state::State;
+use crate::{Device, finish, too_many};
+
+/// Coalescing has never saved so much that more live words than this could be allocated.
+const HOPELESS_WORDS: u32 = 8 * 2 * GRF_COUNT;
+/// The registers that each attempt at spilling leaves to values that are not spilled.
+const SPILL_LIMITS: [u32; 4] = [116, 104, 84, 48];
+
+/// How much of a value's life an attempt may trade for fewer instructions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ambition {
+    /// Branches share values, and loops lose what they do not change.
+    High,
+    Modest,
+    /// Nor are there scalars, which cannot be spilled.
+    Spilling,
+}
+
+pub struct Job<'a> {
+    pub module: &'a Module,
+    pub survey: &'a Survey<'a>,
+    pub device: &'static Device,
+    pub passes: PassSet,
+    pub width: u8,
+}
+
+impl Job<'_> {
+    /// `None` where the registers do not suffice, and the kernel may not spill.
+    pub fn run(&self, may_spill: bool) -> Result<Option<(Code, State)>, Diagnostic> {
+        for ambition in [Ambition::High, Ambition::Modest] {
+            let (code, state) = self.prepare(ambition)?;
+            if let Some(code) = self.fit(code) {
+                return Ok(Some((code, state)));
+            }
+        }
+        if !may_spill {
+            return Ok(None);
+        }
+        let (mut code, state) = self.prepare(Ambition::Spilling)?;
+        self.lower_pressure(&mut code);
+        let spilled = |limit| self.attempt(code.clone(), Sharing::Nearby, Some(limit));
+        match SPILL_LIMITS.into_iter().find_map(spilled) {
+            Some(code) => Ok(Some((code, state))),
+            None => Err(too_many(self.main(), "live values")),
+        }
+    }
+
+    fn main(&self) -> Span {
+        self.module
+            .entry
+            .map_or(Span::NONE, |main| self.module.function(main).span)
+    }
+
+    /// All that does not depend on the order of the instructions.
+    fn prepare(&self, ambition: Ambition) -> Result<(Code, State), Diagnostic> {
+        let has = |pass| self.passes.contains(pass);
+        let is_high = ambition == Ambition::High && has(Pass::Place);
+        let builder = Builder::new(self.width, self.device, self.passes, is_high);
+        let (mut code, mut state) = select::select(self.module, self.survey, builder)?;
+        dead_code::run(&mut code, self.device);
+        if has(Pass::Reassociate) && (is_high || !has(Pass::Place)) {
+            reassociate::run(&mut code);
+            dead_code::run(&mut code, self.device);
+        }
+        if has(Pass::Fuse) {
+            fuse::run(&mut code);
+            dead_code::run(&mut code, self.device);
+        }
+        place::run(&mut code, is_high);
+        scalars::run(
+            &mut code,
+            has(Pass::Scalars) && ambition != Ambition::Spilling,
+        );
+        if state.lay_out_payload(&mut code, self.module.stage) > GRF_COUNT {
+            return Err(too_many(self.main(), "inputs"));
+        }
+        Ok((code, state))
+    }
+
+    /// Tries the fastest order first, and the least sharing of constants last.
+    fn fit(&self, mut code: Code) -> Option<Code> {
+        let peak = Lifetimes::new(&code).peak(&code);
+        if peak <= HOPELESS_WORDS {
+            let mut early = code.clone();
+            if self.passes.contains(Pass::Schedule) {
+                schedule::for_latency(&mut early);
+            }
+            if let Some(code) = self.attempt(early, Sharing::All, None) {
+                return Some(code);
+            }
+        }
+        if self.lower_pressure(&mut code) > HOPELESS_WORDS {
+            return None;
+        }
+        let mut sharings = [Sharing::All, Sharing::Nearby, Sharing::None].into_iter();
+        sharings.find_map(|sharing| self.attempt(code.clone(), sharing, None))
+    }
+
+    /// Gives the most words that are then live.
+    fn lower_pressure(&self, code: &mut Code) -> u32 {
+        let before = Lifetimes::new(code).peak(code);
+        if !self.passes.contains(Pass::Schedule) {
+            return before;
+        }
+        let mut reordered = code.clone();
+        schedule::for_pressure(&mut reordered);
+        let after = Lifetimes::new(&reordered).peak(&reordered);
+        if after < before {
+            *code = reordered;
+        }
+        after.min(before)
+    }
+
+    fn attempt(&self, mut code: Code, sharing: Sharing, spill_limit: Option<u32>) -> Option<Code> {
+        let has = |pass| self.passes.contains(pass);
+        let sharing = if has(Pass::CombineConstants) {
+            sharing
+        } else {
+            Sharing::None
+        };
+        combine_constants::run(&mut code, self.device, sharing);
+        flags::run(&mut code);
+        let fits = spill_limit.is_none_or(|limit| allocate::spill::run(&mut code, limit))
+            && allocate::run(&mut code, self.device);
+        fits.then(|| {
+            finish::run(&mut code, self.device, has(Pass::Flatten));
+            code
+        })
+    }
+}
