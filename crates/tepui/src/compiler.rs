@@ -6,6 +6,7 @@ use tepui_link::{BindingStyle, Separation, relaxed};
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
 use crate::reflect::Reflection;
+use crate::webgl;
 use crate::{Compilation, Diagnostic, Emit, Includer, Options, Output, Severity, Source, Tgsi};
 
 /// Compiles shaders one after another, and keeps buffers between them. Use one for each thread.
@@ -32,7 +33,15 @@ impl Compiler {
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Compilation {
-        let mut pipeline = self.pipeline(source, options, includer);
+        let default_version = webgl::default_version(&[source], options, includer);
+        let mut pipeline = self.pipeline(
+            Source {
+                default_version,
+                ..source
+            },
+            options,
+            includer,
+        );
         let output = pipeline.run();
         let reflection = pipeline.reflection.take();
         let trace = pipeline.trace();

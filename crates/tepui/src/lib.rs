@@ -42,6 +42,7 @@ mod source;
 mod statistics;
 mod target;
 mod tgsi;
+mod webgl;
 
 pub use build::Build;
 pub use compilation::{Compilation, Output};

@@ -166,6 +166,7 @@ impl Compiler {
             .map(|source| source.is_shader_test().then(|| decode(source.bytes)))
             .collect();
         let first = sources.first().copied().unwrap_or(Source::new("", ""));
+        let default_version = crate::webgl::default_version(sources, options, includer);
         let mut strings = NamedStrings::new(texts.iter().flatten().map(|text| &**text), includer);
         let mut linking = Linking {
             pipeline: self.pipeline(first, options, &mut strings),
@@ -180,7 +181,10 @@ impl Compiler {
         for (&source, text) in sources.iter().zip(&texts) {
             match text {
                 Some(text) => linking.add_shader_test(source, text),
-                None => linking.add_unit(source),
+                None => linking.add_unit(Source {
+                    default_version,
+                    ..source
+                }),
             }
         }
         let linked = linking.link().and_then(|(stages, varyings)| {

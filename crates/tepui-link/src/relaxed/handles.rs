@@ -24,6 +24,8 @@ struct Flattener {
     remainders: FxHashMap<GlobalId, Option<GlobalId>>,
     /// Each struct's type without handles, if anything is left.
     plain_structs: FxHashMap<Type, Option<Type>>,
+    /// Where each member of such a struct is once the handles are gone.
+    plain_positions: FxHashMap<(Type, u32), u32>,
 }
 
 pub(super) fn flatten(module: &mut Module) {
@@ -120,11 +122,17 @@ impl Flattener {
                 Some(module.types.array(element, length))
             }
             TypeData::Struct(definition) => {
-                let plain_member = |member: &Member| {
-                    let ty = self.plain_type(module, member.ty)?;
-                    Some(Member { ty, ..*member })
-                };
-                let members: Vec<_> = definition.members.iter().filter_map(plain_member).collect();
+                let mut members = Vec::new();
+                for (index, member) in (0..).zip(&definition.members) {
+                    if let Some(plain) = self.plain_type(module, member.ty) {
+                        self.plain_positions
+                            .insert((ty, index), members.len() as u32);
+                        members.push(Member {
+                            ty: plain,
+                            ..*member
+                        });
+                    }
+                }
                 let plain = (!members.is_empty()).then(|| {
                     module.types.add_struct(Struct {
                         members,
@@ -138,7 +146,7 @@ impl Flattener {
         }
     }
 
-    fn pointer(&mut self, out: &mut Folder, id: GlobalId, indices: &[Value]) -> Option<Value> {
+    fn pointer(&self, out: &mut Folder, id: GlobalId, indices: &[Value]) -> Option<Value> {
         let remainder = *self.remainders.get(&id)?;
         let (mut ty, mut indices) = (out.module().global(id).ty, indices);
         let (mut members, mut elements) = (MemberPath::new(), Vec::new());
@@ -149,7 +157,8 @@ impl Flattener {
             let number = out.module().as_integer(index).unwrap_or(0) as u32;
             if out.module().types.as_struct(ty).is_some() {
                 members.push(number);
-                plain_indices.push(self.plain_index(out, ty, number));
+                let position = self.plain_positions.get(&(ty, number)).unwrap_or(&number);
+                plain_indices.push(out.raw.int(*position as i32));
             } else {
                 elements.extend(
                     out.module()
@@ -173,17 +182,6 @@ impl Flattener {
             // Only calls, which have been inlined, and longer paths used this one.
             _ => id.into(),
         })
-    }
-
-    /// Where a member is in its struct once the handles are gone.
-    fn plain_index(&mut self, out: &mut Folder, whole: Type, index: u32) -> Value {
-        let module = &mut *out.raw.module;
-        let stays = |&earlier: &u32| {
-            let ty = module.types.part(whole, earlier);
-            self.plain_type(module, ty).is_some()
-        };
-        let position = (0..index).filter(stays).count();
-        out.raw.int(position as i32)
     }
 }
 

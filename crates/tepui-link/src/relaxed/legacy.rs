@@ -180,7 +180,7 @@ fn declare_colour_outputs(module: &mut Module) {
 }
 
 /// One more than the highest index into an array, if only constants index it.
-fn elements_in_use(module: &Module, array: GlobalId) -> Option<u32> {
+pub(super) fn elements_in_use(module: &Module, array: GlobalId) -> Option<u32> {
     let mut length = module.types.as_array(module.global(array).ty).map(|_| 1);
     edit::for_each_inst(module, |_, inst, operands| {
         if operands.contains(&array.into()) {

@@ -3,6 +3,7 @@
 //! It runs after the link checks and before the optimiser, which clears up after it and treats
 //! the old built-in varyings as any others. `docs/relaxed.md` tells what the application sees.
 
+mod attachments;
 mod bindings;
 mod conventions;
 mod counters;
@@ -41,6 +42,7 @@ pub fn translate(stages: &mut [Module], options: &Options) -> Result<(), Diagnos
         if Some(index) == last_before_fragments && module.stage != Stage::TessControl {
             conventions::finish_vertices(module, options);
         }
+        attachments::read_as_subpass_inputs(module)?;
         handles::flatten(module);
         rectangles::normalise(module);
         counters::move_to_buffers(module);

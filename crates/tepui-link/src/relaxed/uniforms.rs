@@ -97,6 +97,7 @@ fn declare_block(
     let uniforms = loose_uniforms(&stages[stage]);
     let own: FxHashMap<Name, GlobalId> = uniforms.map(|(id, one)| (one.name, id)).collect();
     let (mut members, mut values, mut homes) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut imported = vec![FxHashMap::default(); stages.len()];
     for (index, field) in (0..).zip(fields) {
         let owner = &stages[field.stage];
         let name = owner.names.text(owner.global(field.global).name);
@@ -106,7 +107,12 @@ fn declare_block(
             .and_then(|name| own.get(&name));
         homes.extend(id.map(|&id| (id, index)));
         let uniform = match (id, stages.get_disjoint_mut([field.stage, stage])) {
-            (None, Ok([from, to])) => Import { from, to }.global(field.global),
+            (None, Ok([from, to])) => Import {
+                from,
+                to,
+                structs: &mut imported[field.stage],
+            }
+            .global(field.global),
             _ => stages[stage].global(*id.unwrap_or(&field.global)).clone(),
         };
         let mut qualifiers = Qualifiers::default();
@@ -147,6 +153,8 @@ fn declare_block(
 struct Import<'a> {
     from: &'a Module,
     to: &'a mut Module,
+    /// What the structs that have been copied have become.
+    structs: &'a mut FxHashMap<Type, Type>,
 }
 
 impl Import<'_> {
@@ -169,6 +177,9 @@ impl Import<'_> {
                 self.to.types.array(element, ArrayLength::Literal(length))
             }
             Some(TypeData::Struct(definition)) => {
+                if let Some(&known) = self.structs.get(&ty) {
+                    return known;
+                }
                 let member = |member: &Member| Member {
                     name: self.name(member.name),
                     ty: self.ty(member.ty),
@@ -179,7 +190,9 @@ impl Import<'_> {
                     name: self.name(definition.name),
                     ..*definition
                 };
-                self.to.types.add_struct(definition)
+                let copy = self.to.types.add_struct(definition);
+                self.structs.insert(ty, copy);
+                copy
             }
             _ => ty,
         }

@@ -61,6 +61,20 @@ fn captured_varyings_must_be_outputs() {
 }
 
 #[test]
+fn one_precision_makes_a_relaxed_program_webgl() {
+    let vertex = "#ifndef GL_ES\n#error desktop\n#endif\nvoid main() { gl_Position = vec4(1.0); }";
+    let fragment = "precision lowp float;\nvoid main() { gl_FragColor = vec4(1.0); }";
+    let guarded = "#ifdef GL_ES\nprecision lowp float;\n#endif\nvoid main() {} // lowp";
+    let folder = Folder::with(&[
+        ("a.vert", vertex),
+        ("a.frag", fragment),
+        ("b.frag", guarded),
+    ]);
+    folder.output("--relaxed --link a.vert a.frag -o out");
+    folder.fails("--relaxed --link a.vert b.frag -o out", 1, "desktop");
+}
+
+#[test]
 fn a_captured_part_must_exist() {
     let shader = "#version 450
         struct Pair { float low; float high; };

@@ -112,7 +112,11 @@ fn judge(path: &Path, number: usize) -> Result<(), Failed> {
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
-    let theirs: Value = serde_json::from_slice(&output.stdout)?;
+    let mut theirs: Value = serde_json::from_slice(&output.stdout)?;
+    // It also lists the plain members of a reference's block, each as a struct without members.
+    if let Some(Value::Object(types)) = theirs.get_mut("types") {
+        types.retain(|_, one| one["members"].as_array().is_none_or(|all| !all.is_empty()));
+    }
     let mut ours: Value = serde_json::from_str(&json)?;
     for key in ADDITIONS {
         ours.as_object_mut().unwrap().remove(key);
