@@ -149,7 +149,40 @@ fn widen(module: &mut Module, old: &Body, narrow: &[Scalar]) -> Body {
         owned: &[],
         packable: &[],
     };
-    dead_code::run(module, &body, &context).unwrap_or(body)
+    let body = dead_code::run(module, &body, &context).unwrap_or(body);
+    let mut unfolder = Unfolder {
+        out: Folder::new(module, &body, PassSet::NONE),
+        narrow,
+    };
+    unfolder.function(&body);
+    unfolder.out.finish()
+}
+
+/// Converts a constant as it is stored, since a narrow constant is a narrow value. Any later pass
+/// would fold that again.
+struct Unfolder<'a, 'm> {
+    out: Folder<'m>,
+    narrow: &'a [Scalar],
+}
+
+impl<'m> Replay<'m> for Unfolder<'_, 'm> {
+    fn out(&mut self) -> &mut Folder<'m> {
+        &mut self.out
+    }
+
+    fn inst(&mut self, source: &mut Source, value: Value, inst: &Inst) {
+        if let (Op::Store, &[pointer, stored]) = (inst.op, &source.operands(inst)[..])
+            && let ty = self.out.ty(stored)
+            && let wide = widened(ty, self.narrow)
+            && wide != ty
+            && stored.is_const()
+        {
+            let constant = self.out.alu(Alu::Convert, wide, &[stored]);
+            let converted = self.out.raw.push(Op::Alu(Alu::Convert), ty, &[constant]);
+            return self.out.raw.store(pointer, converted);
+        }
+        self.copy(source, value, inst);
+    }
 }
 
 /// Replays a body whose values have been given their wide types.
@@ -197,11 +230,10 @@ impl<'m> Replay<'m> for Widener<'_, 'm> {
 }
 
 impl Widener<'_, '_> {
-    /// It never folds, since a narrow constant is a narrow value.
     fn convert(&mut self, x: Value, to: Type) -> Value {
         match self.out.ty(x) == to {
             true => x,
-            false => self.out.raw.push(Op::Alu(Alu::Convert), to, &[x]),
+            false => self.out.alu(Alu::Convert, to, &[x]),
         }
     }
 

@@ -221,10 +221,10 @@ impl<'a> Writer<'a> {
         for &(name, id) in &self.imports {
             section.push_with_text(Spv::ExtInstImport, &[id], name, &[]);
         }
-        let addressing = match self
-            .capabilities
-            .contains(&Capability::PhysicalStorageBufferAddresses)
-        {
+        let physical = Capability::PhysicalStorageBufferAddresses;
+        let has_addresses = self.capabilities.contains(&physical)
+            || self.module.raw.capabilities.contains(&(physical as u32));
+        let addressing = match has_addresses {
             true => AddressingModel::PhysicalStorageBuffer64,
             false => AddressingModel::Logical,
         };

@@ -19,6 +19,7 @@ void main() {
     expect(bitfieldReverse(int8_t(-127)) == int8_t(-127) && bitfieldReverse(1us) == 0x8000us);
     expect(bitfieldExtract(int8_t(0x70), 4, 3) == int8_t(-1));
     expect(pack32(u8vec4(1, 2, 3, 4)) == 0x04030201u && unpack8(-2s).x == int8_t(-2));
+    expect(packUint2x32(uvec2(1, 2)) == 0x200000001ul);
     expect(float16BitsToUint16(1.0hf) == 0x3C00us && 2048.0hf + 1.0hf == 2048.0hf);
 
     // Vulkan counts the bits of 32-bit integers only.

@@ -10,7 +10,7 @@ void main() {
     HOLDS(0xFFFFFFFFu + 1ul == 0x100000000ul)
     HOLDS(-1 + 0ul == 0xFFFFFFFFFFFFFFFFul)
     HOLDS(9007199254740993l - 9007199254740992l == 1l)
-    HOLDS(packUint2x32(uvec2(1, 2)) == 0x200000001ul)
+    HOLDS(uint64_t(2) << 32 == 0x200000000ul)
     HOLDS(max(-3l, 2l) == 2l)
 
     // The mask is one bit short of all ones, which no double can tell.

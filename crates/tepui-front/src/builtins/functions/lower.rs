@@ -117,7 +117,15 @@ impl Call {
             }
             (Operation::Choose, &[x, y, condition]) => b.alu(Alu::Select, ty, &[condition, y, x]),
             (Operation::Split(first, second), &[x, out]) => {
-                let part = b.alu(second, b.ty(out).pointee(), &[x]);
+                // An exponent is computed as an `int`, whatever takes it.
+                let held = b.ty(out).pointee().component().unwrap_or(Scalar::I32);
+                let computed = if second == Alu::FrexpExponent {
+                    Scalar::I32
+                } else {
+                    held
+                };
+                let part = b.alu(second, ty.with_component(computed), &[x]);
+                let part = b.convert(part, held);
                 b.store(out, part);
                 b.alu(first, ty, &[x])
             }

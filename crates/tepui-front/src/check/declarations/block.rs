@@ -168,6 +168,10 @@ impl Checker<'_> {
         if qualification.precision != Precision::None {
             self.error_unless_vulkan(qualification.span, "a block cannot have a precision");
         }
+        if space == AddressSpace::UniformBlock {
+            // It says nothing new, but reflection of glslc's output shows it.
+            qualifiers.flags |= qualification.flags & Qualifier::READONLY;
+        }
         self.check_patch(qualifiers.flags, space, qualification.span);
         if let Some(item) = qualification.find(LayoutKey::Id(LayoutId::Location)) {
             self.require(&INNER_LOCATIONS, "`location` between stages", item.span);

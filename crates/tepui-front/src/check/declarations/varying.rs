@@ -312,6 +312,10 @@ impl Checker<'_> {
         let faults = [
             (contents.has_opaque, "hold an opaque handle"),
             (
+                contents.has_special && !language.has(ExtSpirvIntrinsics),
+                "hold a reference or a cooperative matrix",
+            ),
+            (
                 contents.has_scalar(|scalar| scalar == Scalar::Bool),
                 "hold a `bool`",
             ),

@@ -1,6 +1,7 @@
 //! What can only be settled or checked once the whole shader has been read.
 
 mod calls;
+mod extended;
 mod interface;
 
 use tepui_ir::Stage;
@@ -34,6 +35,9 @@ impl Checker<'_> {
         self.settle_feedback();
         self.finish_interface();
         self.check_fetch_coherence();
+        if !self.module.extensions.is_empty() {
+            self.check_extended_layouts();
+        }
         let needs_all = is_well_formed && !self.options.is_unit;
         self.follow_calls(needs_all);
         if needs_all && !self.interface.has_unknown_layout {

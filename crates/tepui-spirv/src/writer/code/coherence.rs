@@ -20,6 +20,11 @@ impl Writer<'_> {
             .modes
             .flags
             .contains(ModeFlags::VULKAN_MEMORY_MODEL)
+            || self
+                .module
+                .raw
+                .capabilities
+                .contains(&(Capability::VulkanMemoryModel as u32))
     }
 
     /// The scope of what GLSL gives none.

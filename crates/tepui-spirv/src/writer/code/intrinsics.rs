@@ -114,6 +114,9 @@ impl Writer<'_> {
             }
             Encoding::Interpolation(op) => {
                 self.require(Capability::InterpolationFunction);
+                if ty.component() == Some(tepui_ir::Scalar::F16) {
+                    self.require_extension("SPV_AMD_gpu_shader_half_float");
+                }
                 return self.compute_glsl(op, ty, &operands);
             }
             Encoding::MemoryBarrier(scope, memory) => {

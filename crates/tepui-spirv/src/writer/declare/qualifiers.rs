@@ -176,6 +176,9 @@ impl Writer<'_> {
     }
 
     fn decorate_place(&mut self, target: Target, qualifiers: &Qualifiers) {
+        if self.is_raw_builtin(qualifiers) {
+            return;
+        }
         let places = [
             (Decoration::Location, LayoutId::Location),
             (Decoration::Component, LayoutId::Component),

@@ -47,6 +47,15 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn is_raw_builtin(&self, qualifiers: &Qualifiers) -> bool {
+        let list = qualifiers
+            .decorations
+            .and_then(|index| self.module.raw.decorations.get(usize::from(index)));
+        list.into_iter()
+            .flatten()
+            .any(|one| one.number == spirv::Decoration::BuiltIn as u32)
+    }
+
     pub(super) fn raw_type(&mut self, index: u32) -> Id {
         let Some(item) = self.module.raw.types.get(index as usize) else {
             return self.unsupported(tepui_source::Span::NONE, "this type");

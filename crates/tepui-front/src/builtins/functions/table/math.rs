@@ -15,6 +15,7 @@ use super::{
 };
 use crate::language::Availability;
 use crate::language::Extension::*;
+use crate::language::sized;
 
 const V120: &Availability = &Availability::since(120, 300);
 const V140: &Availability = &Availability::since(140, 300);
@@ -151,6 +152,7 @@ pub(super) const ROWS: &[Row] = &[
     each("fma", FMA, GEN_FH, Alu::Fma),
     each("fma", FP64, GEN_D, Alu::Fma),
     row("frexp", SHADER5, GEN_FH, &[T, Out(&INTS)], T, FREXP).highp(),
+    row("frexp", sized::INT16, (&[HALF], ScalarsAndVectors), &[T, Out(&Signed)], T, FREXP),
     row("frexp", FP64, GEN_D, &[T, Out(&INTS)], T, FREXP).highp(),
     row("ldexp", SHADER5, GEN_FH, &[T, INTS], T, Op(Alu::Ldexp)).highp(),
     row("ldexp", FP64, GEN_D, &[T, INTS], T, Op(Alu::Ldexp)).highp(),

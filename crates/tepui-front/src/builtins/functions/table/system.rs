@@ -6,7 +6,7 @@ use tepui_ir::Scalar::{F32, I32};
 
 use super::Operation::{Atomic, Derivative, Intrinsic as Op};
 use super::Slot::{Constrained, T};
-use super::{FLAG, GEN_F, GEN_FH, KNOWN_INT, ONE, Row, SCOPES, Slot, VOID, WORD, fixed, row};
+use super::{FLAG, GEN_FH, KNOWN_INT, ONE, Row, SCOPES, Slot, VOID, WORD, fixed, row};
 use crate::builtins::Constraint;
 use crate::language::Extension::*;
 use crate::language::{Availability, Stages};
@@ -56,7 +56,7 @@ const fn interpolate(intrinsic: Intrinsic, parameters: &'static [Slot]) -> Row {
     row(
         intrinsic.name(),
         INTERPOLATION,
-        GEN_F,
+        GEN_FH,
         parameters,
         T,
         Op(intrinsic),
