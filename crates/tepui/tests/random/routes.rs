@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 use std::process::Command;
 
 use tepui::run::Verdict;
-use tepui::{Compiler, Diagnostic, Emit, Options, Severity, Source, TargetEnv};
+use tepui::{Compiler, Device, Diagnostic, Emit, Options, Severity, Source, TargetEnv};
 use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
 
@@ -40,6 +40,9 @@ impl Route {
                 1 => Route::Glsl(flags("-O0")),
                 _ => Route::Run(flags(&format!("--via=tgsi --disable-pass={pass}"))),
             },
+            Route::Run(flags(
+                ["--via=intel", "--via=intel --device=gen7.5"][seed as usize % 2],
+            )),
         ]
     }
 
@@ -76,6 +79,8 @@ fn options(flags: &[String]) -> Options {
             ("move-to-vertex", _) => options.may_move_uniforms = true,
             ("--via", "ir") => options.emit = Emit::Ir,
             ("--via", "tgsi") => options.emit = Emit::Tgsi,
+            ("--via", "intel") => options.emit = Emit::Intel,
+            ("--device", "gen7.5") => options.device = Device::Gen7_5,
             ("--disable-pass", pass) => options.disable_pass(pass).unwrap(),
             _ => unreachable!("no route has {flag}"),
         }

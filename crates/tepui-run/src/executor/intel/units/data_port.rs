@@ -11,6 +11,7 @@ use super::{
 use crate::executor::intel::{Outcome, require};
 
 const OWORD_BYTES: usize = 16;
+const SCRATCH_READ_BY_DWORDS: usize = 0b101;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
@@ -93,7 +94,8 @@ impl Units<'_> {
         )
     }
 
-    /// A read takes no notice of the execution mask. In a write each dword belongs to a lane, in turn.
+    /// Each dword belongs to a lane, in turn. Of the reads, only that of scratch space by dwords heeds the
+    /// execution mask.
     fn block(
         &mut self,
         message: &mut Message,
@@ -111,13 +113,12 @@ impl Units<'_> {
             Read => check_lengths(message, 1, registers)?,
             Write => check_lengths(message, 1 + registers, 0)?,
         }
+        let is_masked = access == Write || message.field(18, 16) == SCRATCH_READ_BY_DWORDS;
         for (dword, at) in dwords.zip((address..).step_by(4)) {
             match access {
+                _ if is_masked && message.enabled >> (dword % message.lanes.max(8)) & 1 == 0 => {}
                 Read => message.reply(0, dword, self.load(memory, at)),
-                Write if message.enabled >> (dword % message.lanes.max(8)) & 1 != 0 => {
-                    self.store(memory, at, message.word(1, dword))?;
-                }
-                Write => {}
+                Write => self.store(memory, at, message.word(1, dword))?,
             }
         }
         Ok(())
