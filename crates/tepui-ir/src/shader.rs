@@ -127,3 +127,15 @@ pub enum Api {
     /// OpenGL, OpenGL ES and WebGL.
     OpenGl,
 }
+
+impl From<tepui_source::Stage> for Stage {
+    fn from(stage: tepui_source::Stage) -> Stage {
+        Stage::ALL[stage as usize]
+    }
+}
+
+impl From<Stage> for tepui_source::Stage {
+    fn from(stage: Stage) -> tepui_source::Stage {
+        tepui_source::STAGES[stage as usize].0
+    }
+}

@@ -12,7 +12,7 @@ pub fn live_regions(
     body: &Body,
     inst: &Inst,
     control: Control,
-) -> impl Iterator<Item = Region> + use<> {
+) -> impl ExactSizeIterator<Item = Region> + use<> {
     let (first, count) = match (inst.op, body.operands(inst)) {
         (Op::If(_), &[condition]) => match known_condition(module, body, condition, MAX_DEPTH) {
             Some(holds) => (usize::from(!holds), 1),

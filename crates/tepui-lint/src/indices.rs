@@ -19,7 +19,11 @@ type Extremes = [i128; 2];
 
 pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
     for (_, body) in crate::bodies(module) {
-        Code { module, body }.region(Body::ROOT, None, diagnostics);
+        let code = Code { module, body };
+        let mut insts = (0..body.value_count()).map(|index| body.inst(Value::local(index)));
+        if insts.any(|inst| code.is_indexing(inst)) {
+            code.region(Body::ROOT, None, diagnostics);
+        }
     }
 }
 
@@ -38,15 +42,29 @@ struct Loop<'a> {
 }
 
 impl Code<'_> {
+    /// Most accesses only name a member of a block.
+    #[inline(always)]
+    fn is_indexing(self, inst: &Inst) -> bool {
+        match inst.op {
+            Op::Access => match *self.body.operands(inst) {
+                [root, _] => {
+                    let whole = self.module.type_of(self.body, root).pointee();
+                    self.module.types.as_struct(whole).is_none()
+                }
+                _ => true,
+            },
+            Op::Alu(Alu::ExtractDynamic) => true,
+            _ => false,
+        }
+    }
+
     /// `trips` is the loop whose own region this is, so that each trip runs all of it.
     fn region(self, region: Region, trips: Option<&Loop>, diagnostics: &mut Diagnostics) {
         let insts = self.body.insts(region);
         for (position, &value) in insts.iter().enumerate() {
             let (inst, earlier) = (self.body.inst(value), &insts[..position]);
             match inst.op {
-                Op::Access | Op::Alu(Alu::ExtractDynamic) => {
-                    self.indices(inst, earlier, trips, diagnostics);
-                }
+                _ if self.is_indexing(inst) => self.indices(inst, earlier, trips, diagnostics),
                 Op::Loop(control) => {
                     let inner = Loop {
                         control,

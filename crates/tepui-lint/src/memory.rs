@@ -26,6 +26,16 @@ pub struct Memory {
     log: Vec<Change>,
 }
 
+/// The slot of a value, in the function whose own start at `first`.
+#[inline]
+pub fn slot(first: usize, value: Value) -> Option<usize> {
+    match value.kind() {
+        ValueKind::Local(index) => Some(first + index),
+        ValueKind::Global(global) => Some(global.index()),
+        ValueKind::Const(_) => None,
+    }
+}
+
 impl Memory {
     pub fn new(module: &Module) -> Memory {
         let mut count = module.globals.len();
@@ -41,13 +51,8 @@ impl Memory {
         }
     }
 
-    #[inline]
-    pub fn slot(&self, function: FunctionId, value: Value) -> Option<usize> {
-        match value.kind() {
-            ValueKind::Local(index) => Some(self.first_slots[function.index()] + index),
-            ValueKind::Global(global) => Some(global.index()),
-            ValueKind::Const(_) => None,
-        }
+    pub fn first_slot(&self, function: FunctionId) -> usize {
+        self.first_slots[function.index()]
     }
 
     /// Gives the `assigned` parts of a slot the facts in `facts`.
@@ -62,16 +67,30 @@ impl Memory {
         self.slots[slot] = parts & !assigned | facts & assigned;
     }
 
+    /// Takes back all that was assigned to the slots below `end`, and makes the rest final.
+    pub fn undo_below(&mut self, end: usize) {
+        for change in self.log.drain(..).rev().filter(|change| change.slot < end) {
+            self.slots[change.slot] = change.parts;
+        }
+    }
+
     pub fn mark(&self) -> usize {
         self.log.len()
     }
 
     /// Takes back all that was assigned since a mark. Adds to `changes` what that had led to.
+    #[inline]
     pub fn undo(&mut self, mark: usize, changes: &mut Changes) {
-        changes.extend(self.log[mark..].iter().map(|&change| Change {
-            parts: self.slots[change.slot],
-            ..change
-        }));
+        if mark < self.log.len() {
+            self.undo_some(mark, changes);
+        }
+    }
+
+    fn undo_some(&mut self, mark: usize, changes: &mut Changes) {
+        for &change in &self.log[mark..] {
+            let parts = self.slots[change.slot];
+            changes.push(Change { parts, ..change });
+        }
         for change in self.log.drain(mark..).rev() {
             self.slots[change.slot] = change.parts;
         }

@@ -11,7 +11,7 @@ use tepui_ir::{
 use tepui_source::{Diagnostic, Diagnostics, Lint, Location, Span};
 
 use crate::flow::live_regions;
-use crate::memory::{ALL, Changes, Memory, Parts};
+use crate::memory::{ALL, Changes, Memory, Parts, slot};
 
 pub fn check(module: &Module, is_unit: bool, diagnostics: &mut Diagnostics) {
     let mut memory = Memory::new(module);
@@ -23,7 +23,7 @@ pub fn check(module: &Module, is_unit: bool, diagnostics: &mut Diagnostics) {
     for (function, body) in crate::bodies(module) {
         let mut walk = Walk {
             module,
-            function,
+            first_slot: memory.first_slot(function),
             body,
             memory: &mut memory,
             diagnostics,
@@ -31,10 +31,9 @@ pub fn check(module: &Module, is_unit: bool, diagnostics: &mut Diagnostics) {
             loops: Vec::new(),
             last_doubt: None,
         };
-        let mark = walk.memory.mark();
-        walk.parameters();
+        walk.parameters(function);
         walk.region(Body::ROOT);
-        memory.undo(mark, &mut Changes::new());
+        memory.undo_below(module.globals.len());
     }
 }
 
@@ -46,6 +45,7 @@ fn starts_undefined(module: &Module, global: &Global, is_unit: bool) -> bool {
     };
     is_shaders_own
         && global.initialiser.is_none()
+        && !global.reads_framebuffer()
         && !global.reads_framebuffer()
         && !global.qualifiers.flags.contains(Qualifier::READONLY)
 }
@@ -69,7 +69,7 @@ struct Loop {
 
 struct Walk<'a> {
     module: &'a Module,
-    function: FunctionId,
+    first_slot: usize,
     body: &'a Body,
     memory: &'a mut Memory,
     diagnostics: &'a mut Diagnostics,
@@ -81,15 +81,15 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn parameters(&mut self) {
-        let declared = &self.module.function(self.function).params;
+    fn parameters(&mut self, function: FunctionId) {
+        let declared = &self.module.function(function).params;
         for (value, param) in self.body.params(Body::ROOT).iter().zip(declared) {
             self.declare(value, param.direction == Direction::Out);
         }
     }
 
     fn declare(&mut self, variable: Value, is_watched: bool) {
-        if let Some(slot) = self.memory.slot(self.function, variable) {
+        if let Some(slot) = slot(self.first_slot, variable) {
             self.memory.slots[slot] = if is_watched { 0 } else { ALL };
         }
     }
@@ -101,6 +101,7 @@ impl Walk<'_> {
             let inst = body.inst(value);
             match inst.op {
                 Op::Alu(_) | Op::Shuffle(_) | Op::Extract(_) | Op::Access | Op::Construct => {}
+                Op::Texture(_) | Op::Yield | Op::Return | Op::Break(_) => {}
                 Op::Variable => self.declare(value, !inst.origin.name.is_none()),
                 Op::Load => self.load(insts, position, body.operands(inst)[0]),
                 Op::Store | Op::StoreMasked(_) => self.store(inst),
@@ -202,23 +203,25 @@ impl Walk<'_> {
         }
     }
 
+    #[inline]
     fn write(&mut self, pointer: Value, within: Parts) {
-        let (root, parts) = self.locate(pointer, within);
-        if let Some(slot) = self.memory.slot(self.function, root)
-            && self.memory.slots[slot] & parts != parts
+        if let Some(slot) = slot(self.first_slot, self.body.path(pointer).0)
+            && self.memory.slots[slot] != ALL
         {
-            self.memory.assign(slot, parts, ALL);
+            self.memory
+                .assign(slot, self.locate(pointer, within).1, ALL);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&mut self, insts: &[Value], position: usize, pointer: Value) {
-        let slot = self.memory.slot(self.function, self.body.path(pointer).0);
+        let slot = slot(self.first_slot, self.body.path(pointer).0);
         if slot.is_some_and(|slot| self.memory.slots[slot] != ALL) {
             self.load_of_unfinished(insts, position, pointer);
         }
     }
 
+    #[inline(never)]
     fn load_of_unfinished(&mut self, insts: &[Value], position: usize, pointer: Value) {
         let (body, load) = (self.body, insts[position]);
         // An `inout` argument is copied to a nameless variable, which the callee may only write.
@@ -262,7 +265,7 @@ impl Walk<'_> {
             None => (read.root.as_global())
                 .is_some_and(|id| self.knows_globals || !self.module.global(id).is_written),
         };
-        let slot = self.memory.slot(self.function, read.root);
+        let slot = slot(self.first_slot, read.root);
         is_known && slot.is_some_and(|slot| self.memory.slots[slot] & read.parts == 0)
     }
 
@@ -275,7 +278,7 @@ impl Walk<'_> {
                 (origin.name, origin.location)
             }
         };
-        let slot = self.memory.slot(self.function, read.root);
+        let slot = slot(self.first_slot, read.root);
         let is_partly_written = slot.is_some_and(|slot| self.memory.slots[slot] != 0);
         // Once is enough for each variable.
         self.declare(read.root, false);

@@ -15,6 +15,21 @@ pub struct Compilation {
     /// The names of the included files, each once. After an error, those read so far.
     pub includes: Vec<String>,
     /// The interface of the output, if [`Options::reflect`](crate::Options::reflect) asks for it.
+    ///
+    /// ```
+    /// use tepui::{Compiler, Options, Source, Stage, reflect::ResourceClass};
+    ///
+    /// let text = "#version 450
+    ///     layout(set = 1, binding = 2) uniform Camera { mat4 view; };
+    ///     void main() { gl_Position = view[0]; }";
+    /// let mut options = Options::default();
+    /// options.reflect = true;
+    /// let reflection = Compiler::new().compile(Source::new("a.vert", text), &options).reflection.unwrap();
+    ///
+    /// let camera = reflection.resources_of(ResourceClass::UniformBuffer).next().unwrap();
+    /// assert_eq!((camera.set, camera.binding, camera.block_size), (Some(1), Some(2), Some(64)));
+    /// assert_eq!(camera.stages, [Stage::Vertex]);
+    /// ```
     pub reflection: Option<Reflection>,
     /// For people to read: what [`Options::print_after`](crate::Options::print_after) and
     /// [`Options::time_passes`](crate::Options::time_passes) ask for. Its form may change.

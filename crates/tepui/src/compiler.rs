@@ -27,6 +27,24 @@ impl Compiler {
     }
 
     /// Compiles a shader, and asks `includer` for each file that it includes.
+    ///
+    /// ```
+    /// use tepui::{Compiler, IncludeRequest, Included, Includer, Options, Source};
+    ///
+    /// struct Pack;
+    /// impl Includer for Pack {
+    ///     fn include(&mut self, request: IncludeRequest) -> Result<Included, String> {
+    ///         match request.path {
+    ///             "main.glsl" => Ok(Included { name: "pack/main.glsl".into(), bytes: "void main() {}".into() }),
+    ///             _ => Err("the pack lacks it".into()),
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let source = Source::new("a.vert", "#version 450\n#include <main.glsl>");
+    /// let compilation = Compiler::new().compile_with_includes(source, &Options::default(), &mut Pack);
+    /// assert_eq!(compilation.includes, ["pack/main.glsl"]);
+    /// ```
     pub fn compile_with_includes(
         &mut self,
         source: Source<'_>,

@@ -50,12 +50,13 @@ pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Error, Note, Place, Severity};
 pub use files::FileIncluder;
 pub use intel::{Device, Kernel};
-pub use options::{Emit, OptionError, Options, ResourceKind, Warnings};
+pub use options::{Emit, Options, ResourceKind, Warnings};
 pub use program::Program;
-pub use source::{MAX_SOURCE_BYTES, Source, Stage};
+pub use source::{MAX_SOURCE_BYTES, Source};
 pub use statistics::{Measurement, Statistics};
 pub use target::{SpirvVersion, TargetEnv};
 pub use tepui_front::preprocess::{IncludeRequest, Included, Includer};
-pub use tepui_source::Lint;
+pub use tepui_source::{Lint, OptionError, Stage};
+#[doc(inline)]
 pub use tepui_spirv::reflect;
 pub use tgsi::Tgsi;

@@ -1,6 +1,5 @@
 //! What the caller chooses, and what that means to each phase.
 
-use std::fmt;
 use std::sync::Arc;
 
 use tepui_front::preprocess::{self, parse_version};
@@ -8,7 +7,7 @@ use tepui_ir::{Api, Limit, Limits, Version};
 use tepui_link::{BindingBases, Separation, relaxed};
 use tepui_opt::{Pass, PassSet, Trace};
 
-use crate::{Device, Lint, Source, SpirvVersion, Stage, TargetEnv};
+use crate::{Device, Lint, OptionError, Source, SpirvVersion, Stage, TargetEnv};
 
 /// What a compilation makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,27 +68,6 @@ pub enum ResourceKind {
     /// A storage image.
     Image,
 }
-
-/// Why the text of an option was refused.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OptionError {
-    /// It means nothing. Holds the whole message.
-    Invalid(String),
-    /// It asks for something that this compiler cannot do. Holds the name of that.
-    Unsupported(String),
-}
-
-impl fmt::Display for OptionError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            OptionError::Invalid(message) => formatter.write_str(message),
-            OptionError::Unsupported(what) => write!(formatter, "{what} is not supported"),
-        }
-    }
-}
-
-impl std::error::Error for OptionError {}
 
 /// The settings of a compilation. The default is optimised SPIR-V for Vulkan 1.0.
 #[derive(Clone, Debug)]
@@ -287,7 +265,7 @@ impl Options {
 
     pub(crate) fn for_preprocessor(&self, source: &Source<'_>) -> preprocess::Options<'_> {
         let by_name = Stage::from_extension(source.extension());
-        let by_name = source.default_stage.or(by_name).map(Stage::to_ir);
+        let by_name = source.default_stage.or(by_name).map(Into::into);
         let defaults = preprocess::Options::new(self.api(), by_name);
         preprocess::Options {
             default_version: source.default_version.unwrap_or(defaults.default_version),
@@ -295,7 +273,7 @@ impl Options {
             spirv: self.targets_spirv() || (self.emit == Emit::Preprocessed && !self.relaxed),
             defines: &self.defines,
             forced_version: self.forced_version,
-            forced_stage: source.stage.map(Stage::to_ir),
+            forced_stage: source.stage.map(Into::into),
             ..defaults
         }
     }
@@ -357,7 +335,7 @@ impl Options {
         let base = |wanted| {
             let mut latest_first = self.binding_bases.iter().rev();
             let found = latest_first.find(|&&(kind, only, _)| {
-                kind == wanted && only.is_none_or(|only| only.to_ir() == stage)
+                kind == wanted && only.is_none_or(|only| only == stage.into())
             });
             found.map_or(0, |&(_, _, base)| base)
         };

@@ -98,7 +98,7 @@ impl Program {
                 result.extend(
                     format!(
                         "[{} shader]\n{}\n\n",
-                        stage.to_ir().description(),
+                        tepui_ir::Stage::from(*stage).description(),
                         text.trim_end()
                     )
                     .bytes(),
@@ -136,7 +136,7 @@ impl Compiler {
         includer: &mut dyn Includer,
     ) -> Program {
         let write = |pipeline: &mut Pipeline<'_>, module: Module| {
-            Some((Stage::from_ir(module.stage), pipeline.output(module)?))
+            Some((Stage::from(module.stage), pipeline.output(module)?))
         };
         let (mut linked, diagnostics, includes) = self.link_then(sources, options, includer, write);
         let reflection = linked.as_mut().and_then(|one| one.reflection.take());

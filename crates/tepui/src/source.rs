@@ -1,10 +1,10 @@
-//! What is compiled: a named text, and its stage.
+//! What is compiled: a named text.
 
 use std::path::Path;
 
-use tepui_front::preprocess::{limits, stage_from_long_name};
+use tepui_front::preprocess::limits;
 
-use crate::OptionError;
+use crate::Stage;
 
 /// The most bytes that a shader and all that it includes may have.
 pub const MAX_SOURCE_BYTES: usize = limits::MAX_SOURCE_BYTES;
@@ -53,89 +53,5 @@ impl<'a> Source<'a> {
     pub(crate) fn extension(&self) -> &'a str {
         let extension = Path::new(self.name).extension();
         extension.and_then(|text| text.to_str()).unwrap_or_default()
-    }
-}
-
-/// A pipeline stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stage {
-    /// `.vert`
-    Vertex,
-    /// `.tesc`
-    TessControl,
-    /// `.tese`
-    TessEvaluation,
-    /// `.geom`
-    Geometry,
-    /// `.frag`
-    Fragment,
-    /// `.comp`
-    Compute,
-    /// `.task`
-    Task,
-    /// `.mesh`
-    Mesh,
-    /// `.rgen`
-    RayGeneration,
-    /// `.rint`
-    Intersection,
-    /// `.rahit`
-    AnyHit,
-    /// `.rchit`
-    ClosestHit,
-    /// `.rmiss`
-    Miss,
-    /// `.rcall`
-    Callable,
-}
-
-impl Stage {
-    /// In the order of the IR's.
-    const ALL: [Stage; 14] = [
-        Stage::Vertex,
-        Stage::TessControl,
-        Stage::TessEvaluation,
-        Stage::Geometry,
-        Stage::Fragment,
-        Stage::Compute,
-        Stage::Task,
-        Stage::Mesh,
-        Stage::RayGeneration,
-        Stage::Intersection,
-        Stage::AnyHit,
-        Stage::ClosestHit,
-        Stage::Miss,
-        Stage::Callable,
-    ];
-
-    /// The stage that a file's extension, such as `vert`, stands for.
-    pub fn from_extension(extension: &str) -> Option<Stage> {
-        let mut all = Stage::ALL.into_iter();
-        all.find(|stage| stage.extension() == extension)
-    }
-
-    /// The usual extension of its files.
-    pub fn extension(self) -> &'static str {
-        self.to_ir().short_name()
-    }
-
-    pub(crate) fn from_ir(stage: tepui_ir::Stage) -> Stage {
-        Stage::ALL[stage as usize]
-    }
-
-    pub(crate) fn to_ir(self) -> tepui_ir::Stage {
-        tepui_ir::Stage::ALL[self as usize]
-    }
-}
-
-/// Reads `vert` or `vertex`, `tesc` or `tesscontrol`, and so on.
-impl std::str::FromStr for Stage {
-    type Err = OptionError;
-
-    fn from_str(name: &str) -> Result<Stage, OptionError> {
-        let short = stage_from_long_name(name).map_or(name, |stage| stage.short_name());
-        let invalid = || OptionError::Invalid(format!("`{name}` is not a shader stage"));
-        Stage::from_extension(short).ok_or_else(invalid)
     }
 }

@@ -90,7 +90,7 @@ fn rows(
     module: Module,
     varying_slots: usize,
 ) -> Option<Vec<Statistics>> {
-    let stage = Stage::from_ir(module.stage);
+    let stage = Stage::from(module.stage);
     let row = |(variant, counts): Variant| Statistics {
         stage,
         variant,

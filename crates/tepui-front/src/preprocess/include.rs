@@ -22,6 +22,7 @@ pub struct IncludeRequest<'a> {
 pub struct Included {
     /// Its name in messages, and the `from` of its own includes.
     pub name: String,
+    /// Its contents.
     pub bytes: Vec<u8>,
 }
 

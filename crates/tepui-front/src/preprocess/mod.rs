@@ -22,7 +22,6 @@ mod text;
 mod version;
 
 pub use include::{IncludeRequest, Included, Includer, NoIncludes};
-pub use pragma::stage_from_long_name;
 use tepui_ir::{Api, Profile, Stage, Version};
 use tepui_source::{Diagnostics, Names, SourceMap};
 pub use version::parse_version;

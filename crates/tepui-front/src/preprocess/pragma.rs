@@ -16,24 +16,9 @@ fn argument(rest: &[Token]) -> Option<Token> {
 }
 
 /// The stage that `#pragma shader_stage` means by `name`.
-pub fn stage_from_long_name(name: &str) -> Option<Stage> {
-    Some(match name {
-        "vertex" => Stage::Vertex,
-        "tesscontrol" => Stage::TessControl,
-        "tesseval" => Stage::TessEvaluation,
-        "geometry" => Stage::Geometry,
-        "fragment" => Stage::Fragment,
-        "compute" => Stage::Compute,
-        "task" => Stage::Task,
-        "mesh" => Stage::Mesh,
-        "raygen" => Stage::RayGeneration,
-        "intersect" => Stage::Intersection,
-        "anyhit" => Stage::AnyHit,
-        "closest" => Stage::ClosestHit,
-        "miss" => Stage::Miss,
-        "callable" => Stage::Callable,
-        _ => return None,
-    })
+fn stage_from_long_name(name: &str) -> Option<Stage> {
+    let row = tepui_source::STAGES.iter().find(|row| row.2 == name)?;
+    Some(row.0.into())
 }
 
 impl Preprocessor<'_> {

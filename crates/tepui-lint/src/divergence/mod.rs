@@ -8,7 +8,8 @@
 mod values;
 
 use tepui_ir::{
-    Body, Control, Dimension, FunctionId, Inst, Intrinsic, Module, Op, Region, Stage, Value,
+    Body, Control, Dimension, Effects, FunctionId, Inst, Intrinsic, Module, Op, Region, Stage,
+    TextureOperands, Value,
 };
 use tepui_source::{Diagnostic, Diagnostics, Lint, Location};
 
@@ -21,8 +22,7 @@ const BUDGET_FACTOR: usize = 16;
 const MAX_FRAMES: usize = 128;
 
 pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
-    let has_branch = || crate::bodies(module).any(|(_, body)| body.control_count() > 0);
-    let is_wanted = |_: &FunctionId| module.stage == Stage::Fragment && has_branch();
+    let is_wanted = |_: &FunctionId| module.stage == Stage::Fragment && is_suspect(module);
     let Some(main) = module.entry.filter(is_wanted) else {
         return;
     };
@@ -38,10 +38,31 @@ pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
     walk.function(main);
 }
 
+/// Whether any branch or loop holds a derivative, a call, or a `return` that something may follow.
+/// Most shaders have none, and are spared the walk.
+fn is_suspect(module: &Module) -> bool {
+    let mut is_found = false;
+    for (_, body) in crate::bodies(module).filter(|(_, body)| body.control_count() > 0) {
+        let outermost = body.insts(Body::ROOT).iter();
+        let controls = outermost.filter_map(|&value| body.inst(value).op.control());
+        for region in controls.flat_map(|control| body.regions(control)) {
+            body.walk(region, &mut |_, inst| {
+                is_found |=
+                    inst.op == Op::Return || inst.op.effects().contains(Effects::DERIVATIVE);
+            });
+            if is_found {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 #[derive(Clone, Copy)]
 struct Code<'a> {
-    function: FunctionId,
     body: &'a Body,
+    /// Where the function's values start in the memory.
+    first_slot: usize,
 }
 
 /// An open control instruction, or a function.
@@ -76,8 +97,13 @@ impl Walk<'_> {
             return 0;
         };
         self.frames.push(Frame::default());
-        self.region(Code { function, body }, Body::ROOT);
+        self.region(self.code(function, body), Body::ROOT);
         self.close().result
+    }
+
+    fn code<'b>(&self, function: FunctionId, body: &'b Body) -> Code<'b> {
+        let first_slot = self.memory.first_slot(function);
+        Code { body, first_slot }
     }
 
     fn close(&mut self) -> Frame {
@@ -85,12 +111,16 @@ impl Walk<'_> {
     }
 
     fn region(&mut self, code: Code, region: Region) {
-        let insts = code.body.insts(region);
-        self.budget = self.budget.saturating_sub(insts.len());
+        self.insts(code, code.body.insts(region));
+    }
+
+    fn insts(&mut self, code: Code, insts: &[Value]) {
+        if self.budget < insts.len() {
+            self.budget = 0;
+            return;
+        }
+        self.budget -= insts.len();
         for &value in insts {
-            if self.budget == 0 {
-                return;
-            }
             let inst = code.body.inst(value);
             match inst.op {
                 Op::Store | Op::StoreMasked(_) | Op::Copy => self.store(code, inst),
@@ -104,8 +134,7 @@ impl Walk<'_> {
                     if matches!(op, Op::Texture(_) | Op::Intrinsic(_)) {
                         self.check_derivative(code, inst);
                     }
-                    let parts = self.compute(code, inst);
-                    self.define(code, value, parts);
+                    self.memory.slots[code.first_slot + value.index()] = self.compute(code, inst);
                 }
             }
         }
@@ -115,7 +144,7 @@ impl Walk<'_> {
         let Some(body) = &self.module.function(function).body else {
             return;
         };
-        let (callee, inst) = (Code { function, body }, code.body.inst(call));
+        let (callee, inst) = (self.code(function, body), code.body.inst(call));
         let pairs = || body.params(Body::ROOT).iter().zip(code.body.operands(inst));
         for (param, &argument) in pairs() {
             self.define(callee, param, self.parts(code, argument));
@@ -130,10 +159,9 @@ impl Walk<'_> {
     }
 
     fn branch(&mut self, code: Code, inst: &Inst, control: Control) {
-        let regions = || live_regions(self.module, code.body, inst, control);
-        let (live, has_choice) = (regions(), regions().nth(1).is_some());
+        let live = live_regions(self.module, code.body, inst, control);
         let selector = code.body.operands(inst).first();
-        let varies = has_choice && selector.is_some_and(|&one| self.varies(code, one));
+        let varies = live.len() > 1 && selector.is_some_and(|&one| self.varies(code, one));
         self.frames.push(Frame {
             control: Some(control),
             cause: varies.then_some(inst.origin.location),
@@ -162,7 +190,7 @@ impl Walk<'_> {
         }
     }
 
-    /// A second trip sees what the first has made vary, and who has left.
+    /// A second trip is followed if some fragments have left by the end of its first test.
     fn repeat(&mut self, code: Code, control: Control) {
         let (region, mark) = (code.body.region(control, 0), self.memory.mark());
         let depth = self.frames.len();
@@ -173,7 +201,13 @@ impl Walk<'_> {
         self.region(code, region);
         self.frames[depth].trip_cause = None;
         if self.frames[depth].has_next_trip {
-            self.region(code, region);
+            let insts = code.body.insts(region);
+            let is_control = |&value: &Value| code.body.inst(value).op.control().is_some();
+            let test_end = insts.iter().position(is_control).map_or(0, |test| test + 1);
+            self.insts(code, &insts[..test_end]);
+            if self.frames[depth].cause.is_some() {
+                self.insts(code, &insts[test_end..]);
+            }
         }
         if self.close().cause.is_some() {
             let mut changes = Changes::new();
@@ -262,9 +296,7 @@ impl Walk<'_> {
                 let handle = self.module.type_of(code.body, code.body.operands(inst)[0]);
                 let opaque = self.module.types.as_opaque(handle.pointee());
                 let image = opaque.and_then(|opaque| opaque.image());
-                !texture
-                    .operands
-                    .contains(tepui_ir::TextureOperands::REFERENCE)
+                !texture.operands.contains(TextureOperands::REFERENCE)
                     && image.is_some_and(|image| image.dimension != Dimension::Rect)
             }
             Op::Intrinsic(Ddx | DdxFine | DdxCoarse | Ddy | DdyFine | DdyCoarse) => true,

@@ -4,7 +4,7 @@
 use tepui_ir::{AddressSpace, Builtin, Global, Inst, Module, Op, Qualifier, Type, Value};
 
 use super::{Code, Walk};
-use crate::memory::{ALL, Memory, Parts};
+use crate::memory::{ALL, Memory, Parts, slot};
 
 pub(super) fn at_start(module: &Module) -> Memory {
     let mut memory = Memory::new(module);
@@ -54,13 +54,13 @@ fn bit(index: i128) -> Parts {
 impl Walk<'_> {
     #[inline]
     pub(super) fn parts(&self, code: Code, value: Value) -> Parts {
-        let slot = self.memory.slot(code.function, value);
+        let slot = slot(code.first_slot, value);
         slot.map_or(0, |slot| self.memory.slots[slot])
     }
 
     #[inline]
     pub(super) fn define(&mut self, code: Code, value: Value, parts: Parts) {
-        if let Some(slot) = self.memory.slot(code.function, value) {
+        if let Some(slot) = slot(code.first_slot, value) {
             self.memory.slots[slot] = parts;
         }
     }
@@ -89,6 +89,7 @@ impl Walk<'_> {
         let operands = code.body.operands(inst);
         let parts = |&operand: &Value| self.parts(code, operand);
         match inst.op {
+            Op::Access => 0,
             Op::Load => self.load(code, operands[0]),
             Op::Alu(alu) if alu.is_component_wise() => {
                 (operands.iter().map(parts)).fold(0, |all, one| all | one)
@@ -122,7 +123,7 @@ impl Walk<'_> {
     pub(super) fn store(&mut self, code: Code, inst: &Inst) {
         let operands = code.body.operands(inst);
         let (root, indices) = code.body.path(operands[0]);
-        let Some(slot) = self.memory.slot(code.function, root) else {
+        let Some(slot) = slot(code.first_slot, root) else {
             return;
         };
         let stored = match inst.op {

@@ -21,7 +21,7 @@ impl Reflection {
         for one in &self.resources {
             let mut entry = resource(one);
             if self.entry_points.len() > 1 {
-                entry["stages"] = one.stages.iter().map(|stage| stage.short_name()).collect();
+                entry["stages"] = one.stages.iter().map(|stage| stage.extension()).collect();
             }
             append(section(one.class), entry);
         }
@@ -75,7 +75,7 @@ fn section(class: ResourceClass) -> &'static str {
 }
 
 fn entry_point(entry_point: &EntryPoint) -> Value {
-    let mut entry = json!({"name": entry_point.name, "mode": entry_point.stage.short_name()});
+    let mut entry = json!({"name": entry_point.name, "mode": entry_point.stage.extension()});
     if let Some(extents) = entry_point.workgroup_size {
         entry["workgroup_size"] = json!(extents.map(|one| one.constant_id.unwrap_or(one.size)));
         entry["workgroup_size_is_spec_constant_id"] =

@@ -1,8 +1,7 @@
 //! What a host program must know to bind a shader.
 //!
-//! `read` takes it from the declarations that the writer has made, so it cannot disagree with the
-//! module. `program` joins the stages of a program, and `json` gives the form of
-//! `spirv-cross --reflect`.
+//! It is read from the declarations of the SPIR-V module, and so cannot disagree with that. Set
+//! `Options::reflect` to get a [`Reflection`].
 
 mod declarations;
 mod json;
@@ -13,7 +12,8 @@ mod type_names;
 pub(crate) use declarations::Declarations;
 pub(crate) use read::read;
 
-use tepui_ir::{Scalar, ScalarKind, Stage};
+use tepui_ir::{Scalar, ScalarKind};
+use tepui_source::Stage;
 
 /// The interface of a stage, or of a linked program.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Dim, Op, StorageClass};
-use tepui_ir::{Scalar, Stage};
+use tepui_ir::Scalar;
+use tepui_source::Stage;
 
 use super::declarations::Subject;
 use super::type_names::STORAGE;

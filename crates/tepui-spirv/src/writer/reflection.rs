@@ -19,7 +19,7 @@ impl Writer<'_> {
         let stage = self.module.stage;
         let entry_point = EntryPoint {
             name: self.options.entry_point.clone(),
-            stage,
+            stage: stage.into(),
             workgroup_size: match self.module.modes.workgroup_size {
                 Some(size) => Some(size.map(|extent| self.workgroup_extent(extent))),
                 None => (stage == Stage::Compute).then_some([SINGLE; 3]),

@@ -144,7 +144,6 @@ fn what_is_not_built_says_so() {
     for call in [
         "-x hlsl x.vert",
         "-V -H x.vert",
-        "--emit=intel x.vert",
         "--relaxed --emit=glsl x.vert",
         "--reflect=x.json --emit=glsl x.vert",
         "--target-env=vulkan1.2 --link x.rgen",

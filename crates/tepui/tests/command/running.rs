@@ -96,5 +96,4 @@ fn wrong_calls_are_refused() {
         2,
         "a file of its own",
     );
-    folder.fails("run --via=intel a.shader_test", 1, "not supported");
 }

@@ -64,6 +64,10 @@ void loops() {
         if (uv.x > i) continue;
         colour += texture(image, uv * i); // warning: divergent-derivative
     }
+    float height = 1.0;
+    while (height > level) {
+        height = texture(image, uv * height).r; // warning: divergent-derivative
+    }
     colour += texture(image, uv);
 }
 

@@ -79,7 +79,8 @@ fn write_stages(
     outcome: &mut Outcome,
 ) {
     let mut files = Vec::from_iter(side_car);
-    let is_folder = !is_standard_stream(folder) && !(call.names_by_stage && call.output.is_some());
+    let is_file = call.names_by_stage && call.output.is_some();
+    let is_folder = !is_file && !is_standard_stream(folder);
     for (stage, output) in program.stages.into_iter().flatten() {
         let path = match is_folder {
             true => folder.join(format!("{}.{}", stage.extension(), call.suffix())),
