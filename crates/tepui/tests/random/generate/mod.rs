@@ -89,6 +89,11 @@ impl Generator {
         }
     }
 
+    /// The variable that came into scope last.
+    fn latest(&self) -> Variable {
+        self.scope[self.scope.len() - 1].0.clone()
+    }
+
     /// What `make` declares goes out of scope afterwards, and the exits are as they were.
     fn scoped<T>(&mut self, make: impl FnOnce(&mut Generator) -> T) -> T {
         let (outer, exits) = (self.scope.len(), self.exits.clone());

@@ -194,8 +194,7 @@ impl Generator {
                     [sum],
                 );
                 prologue.push(this.declare(rounded));
-                let variable = this.scope[this.scope.len() - 1].0.clone();
-                prologue.push(this.observe_variable(&variable, true));
+                prologue.push(this.observe_variable(&this.latest(), true));
             }
         });
         self.shader(hash, prologue)
@@ -348,8 +347,7 @@ impl Generator {
             };
             let components = [(); 4].map(|()| component(self));
             block.push(self.declare(Expression::new(Form::Construct, &ty, components)));
-            let variable = self.scope[self.scope.len() - 1].0.clone();
-            block.push(self.observe_variable(&variable, true));
+            block.push(self.observe_variable(&self.latest(), true));
         }
         block.push(self.repeat(1));
         block

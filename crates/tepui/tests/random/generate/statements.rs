@@ -43,6 +43,7 @@ impl Generator {
                 let kind = self.random.below(ATOMICS.len());
                 Statement::new(Action::Atomic(kind), [self.expression(&Type::UINT, 1)])
             }
+            9 | 10 => return self.exchange_values(),
             3..17 => self.assignment(),
             17..22 => {
                 let ty = self.vector_type();
@@ -110,6 +111,32 @@ impl Generator {
             return Statement::new(Action::Assign(Some(operator)), [place, value]);
         }
         Statement::new(Action::Assign(None), [place, self.expression(&ty, 2)])
+    }
+
+    /// Swaps two places, or keeps the old value of one. In a loop, that tries how a compiler leaves SSA.
+    fn exchange_values(&mut self) -> Block {
+        let Some(variable) = self.find_variable(|_, access| access == Access::Write) else {
+            return Block::new();
+        };
+        let mut first = Expression::variable(&variable);
+        if variable.ty.as_vector().is_none() {
+            first = self.any_part(first, 0);
+        }
+        let other = self.find_variable(|one, access| {
+            access == Access::Write && one.address != variable.address && one.ty.holds(&first.ty)
+        });
+        let second =
+            other.map(|other| self.part_of_type(Expression::variable(&other), &first.ty, 0));
+        let new = second
+            .clone()
+            .unwrap_or_else(|| self.expression(&first.ty, 1));
+        let mut block = vec![
+            self.declare(first.clone()),
+            Statement::new(Action::Assign(None), [first, new]),
+        ];
+        let old = Expression::variable(&self.latest());
+        block.extend(second.map(|second| Statement::new(Action::Assign(None), [second, old])));
+        block
     }
 
     /// Declares a function's result, after any variables that its `out` arguments need.
@@ -197,7 +224,9 @@ impl Generator {
 
     pub fn repeat(&mut self, depth: usize) -> Statement {
         use LoopForm::*;
-        let form = self.random.pick(&[For, For, For, While, DoWhile, Endless]);
+        let form = self
+            .random
+            .pick(&[For, For, For, While, DoWhile, Endless, Down]);
         let step = self.random.pick(&[1, 1, 1, 2]);
         let (limit, end) = match self.random.below(10) {
             end @ 0..5 => (Expression::literal(&Type::INT, end as f64), end.max(1)),

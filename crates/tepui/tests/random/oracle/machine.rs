@@ -94,20 +94,7 @@ impl<'a> Machine<'a> {
                 }
             }
             (Action::Loop(form, counter, step), [limit]) => {
-                for trip in 0.. {
-                    let count = (trip * step) as f64;
-                    self.set(counter, &[count]);
-                    let is_tested = trip > 0 || *form != LoopForm::DoWhile;
-                    if is_tested && count >= self.evaluate(limit)?[0] {
-                        break;
-                    }
-                    match self.block(&blocks[0]) {
-                        _ if trip > MAX_STEPS => return Err(Exit::Undefined),
-                        Err(Exit::Break) => break,
-                        Err(Exit::Continue) => {}
-                        other => other?,
-                    }
-                }
+                self.repeat(*form, counter, *step, limit, &blocks[0])?
             }
             (Action::Break, _) => return Err(Exit::Break),
             (Action::Continue, _) => return Err(Exit::Continue),
@@ -121,6 +108,34 @@ impl<'a> Machine<'a> {
             _ => unreachable!("a statement has the wrong operands, or needs a whole workgroup"),
         }
         Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        form: LoopForm,
+        counter: &Variable,
+        step: usize,
+        limit: &Expression,
+        body: &[Statement],
+    ) -> Result<(), Exit> {
+        let (mut count, step) = match form {
+            LoopForm::Down => (self.evaluate(limit)?[0] - 1.0, -(step as f64)),
+            _ => (0.0, step as f64),
+        };
+        for trip in 0..MAX_STEPS {
+            self.set(counter, &[count]);
+            let goes_on = match form {
+                LoopForm::Down => count >= 0.0,
+                LoopForm::DoWhile if trip == 0 => true,
+                _ => count < self.evaluate(limit)?[0],
+            };
+            match goes_on.then(|| self.block(body)) {
+                None | Some(Err(Exit::Break)) => return Ok(()),
+                Some(Ok(()) | Err(Exit::Continue)) => count += step,
+                Some(exit) => return exit,
+            }
+        }
+        Err(Exit::Undefined)
     }
 
     fn holds(&mut self, condition: &Expression) -> Result<bool, Exit> {

@@ -140,6 +140,10 @@ fn repeat(form: LoopForm, i: &str, step: usize, limit: &str, body: &str) -> Stri
             "int {i} = 0;\ndo {} while ({next} < {limit});",
             braced(body)
         ),
+        LoopForm::Down => format!(
+            "for (int {i} = {limit} - 1; {i} >= 0; {i} -= {step}) {}",
+            braced(body)
+        ),
         LoopForm::Endless => {
             let body = format!("if ({i} >= {limit}) break;\n{body}");
             format!("for (int {i} = 0; ; {next}) {}", braced(&body))

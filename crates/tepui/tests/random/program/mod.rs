@@ -82,7 +82,7 @@ pub enum Action {
     If,
     /// With the label of each block, or `None` for the default.
     Switch(Vec<Option<u32>>),
-    /// `limit`: counts from 0 by a step, in a variable that the body cannot write.
+    /// `limit`: counts by a step, in a variable that the body cannot write.
     Loop(LoopForm, Variable, usize),
     Break,
     Continue,
@@ -102,6 +102,8 @@ pub enum LoopForm {
     DoWhile,
     /// `for (;;)`, with a `break`.
     Endless,
+    /// From the limit less one, down to 0.
+    Down,
 }
 
 impl Statement {
