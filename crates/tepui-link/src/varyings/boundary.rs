@@ -67,6 +67,12 @@ impl Boundary {
         sources.filter_map(|(input, &output)| Some((output?, input)))
     }
 
+    /// For `gl_FogFragCoord`, the output leaf that feeds it. No fixed-function state changes it.
+    pub fn fog_source(&self, input: usize) -> Option<usize> {
+        let is_fog = |leaf: &Leaf| leaf.legacy == Some(Builtin::FogFragCoord);
+        is_fog(&self.inputs.leaves[input]).then(|| self.outputs.leaves.iter().position(is_fog))?
+    }
+
     /// For each output leaf, the components that are held or that the next stage reads.
     pub fn wanted(&self) -> Vec<ComponentMask> {
         let mut wanted = self.held.clone();

@@ -146,7 +146,11 @@ impl Program<'_> {
 
     /// Gives the names of the new varyings.
     fn move_to_vertex(&mut self) -> Vec<String> {
-        let Some((boundary, plan)) = self.plan_motion() else {
+        self.read_uniforms_directly();
+        let Some(boundary) = self.boundary_for_motion() else {
+            return Vec::new();
+        };
+        let Some(plan) = motion::Plan::new(&boundary, &self.stages[0], &self.stages[1]) else {
             return Vec::new();
         };
         let packed_slots =
@@ -169,18 +173,26 @@ impl Program<'_> {
         Vec::new()
     }
 
-    fn plan_motion(&self) -> Option<(Boundary, motion::Plan)> {
-        let [vertex, fragment] = &*self.stages else {
-            return None;
+    fn read_uniforms_directly(&mut self) {
+        let Some(boundary) = self.boundary_for_motion() else {
+            return;
         };
-        let needed = [Pass::TrimVaryings, Pass::PackVaryings];
-        let is_wanted = (vertex.stage, fragment.stage) == (Stage::Vertex, Stage::Fragment)
-            && needed
-                .iter()
-                .all(|&pass| self.optimiser.passes.contains(pass));
-        let boundary = is_wanted.then(|| self.boundary(1))?.ok()?;
-        let plan = motion::Plan::new(&boundary, vertex, fragment)?;
-        Some((boundary, plan))
+        let (vertex, fragment) = self.stages.split_at_mut(1);
+        let homes = motion::read_uniforms_directly(&boundary, &vertex[0], &mut fragment[0]);
+        if homes.is_some() {
+            self.apply(1, &boundary, [None, homes]);
+            self.trim();
+        }
+    }
+
+    /// What has moved must be trimmed and packed, or it would only add slots.
+    fn boundary_for_motion(&self) -> Option<Boundary> {
+        let stages = self.stages.iter().map(|module| module.stage);
+        let is_on = |pass| self.optimiser.passes.contains(pass);
+        let can_move = stages.eq([Stage::Vertex, Stage::Fragment])
+            && is_on(Pass::TrimVaryings)
+            && is_on(Pass::PackVaryings);
+        can_move.then(|| self.boundary(1))?.ok()
     }
 
     /// Gives locations to those of the new varyings that no pack has taken in.

@@ -48,6 +48,16 @@ impl History {
         }
     }
 
+    /// The value, the path into it and the component that every store leaves.
+    pub fn only_value(&self) -> Option<(Value, &Path, usize)> {
+        match self.defined().next()? {
+            first @ Origin::Computed(value, path, component) => {
+                (self.defined().all(|origin| origin == first)).then_some((*value, path, *component))
+            }
+            _ => None,
+        }
+    }
+
     fn defined(&self) -> impl Iterator<Item = &Origin> {
         let origins = self.0.iter().map(|(_, origin)| origin);
         origins.filter(|&origin| *origin != Origin::Undefined)

@@ -17,6 +17,8 @@ use crate::varyings::pack::Class;
 
 /// One move can make room for another, or make it pay.
 const MAX_SWEEPS: usize = 4;
+/// The most instructions that a move may add to the vertex stage, for each that it saves.
+const MAX_VERTEX_PRICE: i32 = 2;
 const SLOT_WIDTH: usize = 4;
 
 pub fn choose(boundary: &Boundary, trace: &Trace) -> Vec<NodeId> {
@@ -27,14 +29,12 @@ pub fn choose(boundary: &Boundary, trace: &Trace) -> Vec<NodeId> {
         let mut ranked: Vec<(Gain, &NodeIds)> = groups
             .iter()
             .map(|group| (state.try_moving(group, |_, _| false), group))
-            .filter(|(gain, _)| gain.instructions > 0)
+            .filter(|(gain, _)| gain.pays())
             .collect();
         ranked.sort_by_key(|(gain, _)| gain.rank());
         let before = state.instructions;
         for (_, group) in ranked {
-            state.try_moving(group, |gain, slots| {
-                gain.instructions > 0 && slots <= max_slots
-            });
+            state.try_moving(group, |gain, slots| gain.pays() && slots <= max_slots);
         }
         if state.instructions == before {
             break;
@@ -47,11 +47,16 @@ pub fn choose(boundary: &Boundary, trace: &Trace) -> Vec<NodeId> {
 #[derive(Clone, Copy)]
 struct Gain {
     instructions: i32,
+    vertex_instructions: i32,
     /// Negative where the move frees components.
     components_taken: i32,
 }
 
 impl Gain {
+    fn pays(self) -> bool {
+        self.instructions > 0 && self.vertex_instructions <= MAX_VERTEX_PRICE * self.instructions
+    }
+
     /// Lower is better.
     fn rank(self) -> impl Ord + use<> {
         const PRECISION: i32 = 64;
@@ -70,6 +75,9 @@ struct State<'a> {
     /// How often the code that stays uses each node.
     users: Vec<u32>,
     instructions: i32,
+    /// The same two for the code that the vertex stage gains.
+    vertex_users: Vec<u32>,
+    vertex_instructions: i32,
     /// How many are read of each class.
     components: Vec<i32>,
 }
@@ -77,11 +85,14 @@ struct State<'a> {
 impl<'a> State<'a> {
     fn new(boundary: &Boundary, trace: &'a Trace) -> State<'a> {
         let nodes = &trace.graph.nodes;
-        let mut indices: BTreeMap<Class, usize> = BTreeMap::new();
+        let mut indices: BTreeMap<Option<Class>, usize> = BTreeMap::new();
         let class_of = |node: &Node| {
             let scalar = node.ty.component().filter(|_| node.ty.is_scalar())?;
             let class = Class::new(boundary, node.rate.interpolation(), node.precision, scalar);
-            let next = indices.len();
+            // A legacy varying shares its slot with no other.
+            let is_legacy =
+                matches!(node.kind, Kind::Input(leaf, _) if boundary.fog_source(leaf).is_some());
+            let (class, next) = ((!is_legacy).then_some(class), indices.len());
             matches!(scalar, Scalar::F32 | Scalar::I32 | Scalar::U32)
                 .then(|| *indices.entry(class).or_insert(next))
         };
@@ -93,6 +104,8 @@ impl<'a> State<'a> {
             is_moved: vec![false; nodes.len()],
             users: vec![0; nodes.len()],
             instructions: 0,
+            vertex_users: vec![0; nodes.len()],
+            vertex_instructions: 0,
             components: vec![0; indices.len()],
         };
         state.count_uses(&trace.roots, 1);
@@ -135,9 +148,11 @@ impl<'a> State<'a> {
         let is_open = |id: &NodeId| self.users[*id] > 0 && !self.is_moved[*id];
         let open: NodeIds = group.iter().copied().filter(is_open).collect();
         let (instructions, components) = (self.instructions, self.components.iter().sum::<i32>());
+        let vertex_instructions = self.vertex_instructions;
         open.iter().for_each(|&id| self.toggle(id));
         let gain = Gain {
             instructions: instructions - self.instructions,
+            vertex_instructions: self.vertex_instructions - vertex_instructions,
             components_taken: self.components.iter().sum::<i32>() - components,
         };
         if !keeps(gain, self.slots()) {
@@ -163,9 +178,7 @@ impl<'a> State<'a> {
     fn count_uses(&mut self, nodes: &[NodeId], step: i32) {
         let mut pending = NodeIds::from_slice(nodes);
         while let Some(id) = pending.pop() {
-            let was_live = self.users[id] > 0;
-            self.users[id] = self.users[id].saturating_add_signed(step);
-            if was_live != (self.users[id] > 0) {
+            if count_use(&mut self.users[id], step) {
                 pending.extend_from_slice(self.charge(id, step));
             }
         }
@@ -181,8 +194,28 @@ impl<'a> State<'a> {
         };
         self.components[class] += step;
         self.instructions += step * i32::from(matches!(node.rate, Rate::Linear(_)));
+        self.charge_vertex(id, step);
         &[]
     }
+
+    /// Adds what the vertex stage does to write a varying, or takes it away.
+    fn charge_vertex(&mut self, varying: NodeId, step: i32) {
+        self.vertex_instructions += step;
+        let mut pending = NodeIds::from_slice(&[varying]);
+        while let Some(id) = pending.pop() {
+            if count_use(&mut self.vertex_users[id], step) {
+                self.vertex_instructions += step * self.costs[id];
+                pending.extend_from_slice(&self.graph[id].operands);
+            }
+        }
+    }
+}
+
+/// Tells whether that was the first use, or the last.
+fn count_use(users: &mut u32, step: i32) -> bool {
+    let was_used = *users > 0;
+    *users = users.saturating_add_signed(step);
+    was_used != (*users > 0)
 }
 
 /// For each input leaf, the roots that depend on it.

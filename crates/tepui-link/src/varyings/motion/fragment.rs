@@ -40,7 +40,7 @@ impl<'m> Replay<'m> for Reader<'_, 'm> {
         let inputs: SmallVec<[Option<GlobalId>; 4]> = nodes
             .map(|&node| self.inputs.get(&node?).copied())
             .collect();
-        if !matches!(inst.op, Op::Alu(_)) || inputs.iter().all(Option::is_none) {
+        if !matches!(inst.op, Op::Alu(_) | Op::Load) || inputs.iter().all(Option::is_none) {
             return;
         }
         let computed = source.get(value);

@@ -55,6 +55,8 @@ pub enum Kind {
     Uniform(GlobalId, Path, usize),
     /// A component of an input leaf.
     Input(usize, usize),
+    /// Its operand, an input that is the same at every vertex.
+    Steady,
     Alu(Alu, Mode),
     /// The vector or matrix of its operands, for an op that is not component-wise.
     Gather,
@@ -93,6 +95,15 @@ impl Graph {
             operands: NodeIds::new(),
             rate,
             precision,
+        })
+    }
+
+    pub fn steady(&mut self, input: NodeId) -> NodeId {
+        self.intern(Node {
+            kind: Kind::Steady,
+            operands: NodeIds::from_slice(&[input]),
+            rate: Rate::Uniform,
+            ..self.nodes[input]
         })
     }
 

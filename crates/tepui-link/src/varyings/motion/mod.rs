@@ -4,10 +4,13 @@
 //! function of flat inputs may be passed flat. `graph` finds such expressions, a component at a
 //! time, and `choice` picks those that pay on a scalar GPU and fit the slots. Each becomes a scalar
 //! varying. `trim-varyings` then drops the inputs that they replace, and `pack-varyings` packs them.
+//!
+//! A varying that is `steady` goes the other way, as the uniform that it copies, or becomes flat.
 
 mod choice;
 mod fragment;
 mod graph;
+mod steady;
 mod trace;
 mod uniforms;
 mod vertex;
@@ -16,6 +19,7 @@ use rustc_hash::FxHashMap;
 use tepui_ir::{AddressSpace, Global, GlobalId, Module};
 
 use self::graph::{Node, NodeId};
+pub use self::steady::read_uniforms_directly;
 use super::boundary::Boundary;
 use super::pack;
 

@@ -7,6 +7,7 @@ use tepui_ir::{
 use tepui_opt::analysis::demanded_components;
 
 use super::graph::{Graph, Kind, NodeId, NodeIds, Rate};
+use super::steady::{self, Steadiness};
 use super::uniforms;
 use crate::usage;
 use crate::varyings::boundary::Boundary;
@@ -37,6 +38,7 @@ impl Trace {
             body,
             demand: demanded_components(fragment, body),
             is_free: pack::free_inputs(boundary),
+            steady: steady::find(boundary, vertex, fragment),
             trace: Trace {
                 graph: Graph::default(),
                 values: vec![Components::new(); body.value_count()],
@@ -61,6 +63,7 @@ struct Tracer<'a> {
     demand: Vec<ComponentMask>,
     /// For each input leaf.
     is_free: Vec<bool>,
+    steady: Steadiness,
     trace: Trace,
 }
 
@@ -107,7 +110,9 @@ impl Tracer<'_> {
 
     /// Keeps the inputs that an instruction reads in a way which is not followed.
     fn hold_inputs(&mut self, body: &Body, inst: &Inst) {
-        let (Op::Load | Op::Copy, &[.., pointer]) = (inst.op, body.operands(inst)) else {
+        let ((Op::Load | Op::Intrinsic(_), &[pointer, ..]) | (Op::Copy, &[_, pointer])) =
+            (inst.op, body.operands(inst))
+        else {
             return;
         };
         let inputs = &self.boundary.inputs;
@@ -158,7 +163,13 @@ impl Tracer<'_> {
         {
             let first = target.component.unwrap_or(0);
             for leaf in target.is_exact.then_some(target.leaves)? {
-                components.extend((first..first + ty.width()).map(|at| self.input(leaf, at)));
+                for component in first..first + ty.width() {
+                    let input = self.input(leaf, component);
+                    components.push(match self.steady.contains_key(&(leaf, component)) {
+                        true => input.map(|input| self.trace.graph.steady(input)),
+                        false => input,
+                    });
+                }
             }
             return Some(components);
         }
@@ -178,7 +189,8 @@ impl Tracer<'_> {
         let leaf = &self.boundary.inputs.leaves[index];
         let rate = Rate::of_input(self.boundary.interpolation(leaf));
         let (kind, ty) = (Kind::Input(index, component), leaf.ty.with_width(1));
-        (self.is_free[index] && leaf.scalar().bits() == 32)
+        let is_free = self.is_free[index] || self.boundary.fog_source(index).is_some();
+        (is_free && leaf.scalar().bits() == 32)
             .then(|| self.trace.graph.leaf(kind, ty, rate, leaf.precision))
     }
 

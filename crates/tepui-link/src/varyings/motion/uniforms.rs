@@ -1,4 +1,4 @@
-//! The loose uniforms of the fragment stage that the vertex stage can be given too.
+//! Gives one stage the loose uniforms of another.
 
 use tepui_ir::{
     AddressSpace, ArrayLength, Body, Const, ConstData, Global, GlobalId, Member, Module, Struct,
@@ -8,7 +8,7 @@ use tepui_source::Name;
 
 use crate::varyings::side::Path;
 
-/// A uniform with more scalars, vectors and matrices is not added to the vertex stage.
+/// A uniform with more scalars, vectors and matrices is not added to another stage.
 const MAX_LEAVES: u32 = 128;
 
 /// Where a constant pointer into a uniform points.
@@ -20,17 +20,17 @@ pub struct Place {
     pub component: usize,
 }
 
-/// `None` unless the vertex stage could load the same.
-pub fn find(vertex: &Module, fragment: &Module, body: &Body, pointer: Value) -> Option<Place> {
+/// `None` unless `to` could load what a pointer of `from` points to.
+pub fn find(to: &Module, from: &Module, body: &Body, pointer: Value) -> Option<Place> {
     let (root, indices) = body.path(pointer);
     let mut place = Place {
         global: root.as_global()?,
         path: Path::new(),
         component: 0,
     };
-    let global = fragment.global(place.global);
-    let contents = fragment.types.contents(global.ty);
-    let is_specialised = |value| fragment.constants.is_specialised(value);
+    let global = from.global(place.global);
+    let contents = from.types.contents(global.ty);
+    let is_specialised = |value| from.constants.is_specialised(value);
     if global.space != AddressSpace::Uniform
         || contents.has_opaque
         || contents.leaves > MAX_LEAVES
@@ -39,12 +39,12 @@ pub fn find(vertex: &Module, fragment: &Module, body: &Body, pointer: Value) -> 
         return None;
     }
     // Each stage gives an array that is declared with `[]` its own length.
-    let (module, mut ty) = match twin(vertex, fragment, global) {
-        Some(twin) => (vertex, vertex.global(twin).ty),
-        None => (fragment, global.ty),
+    let (module, mut ty) = match twin(to, from, global) {
+        Some(twin) => (to, to.global(twin).ty),
+        None => (from, global.ty),
     };
     for &index in indices {
-        let index = u32::try_from(fragment.as_integer(index)?).ok()?;
+        let index = u32::try_from(from.as_integer(index)?).ok()?;
         if index >= module.types.part_count(ty)? {
             return None;
         }
@@ -57,52 +57,52 @@ pub fn find(vertex: &Module, fragment: &Module, body: &Body, pointer: Value) -> 
     Some(place)
 }
 
-/// The vertex stage's declaration of a uniform, which is added if there is none.
-pub fn share(vertex: &mut Module, fragment: &Module, uniform: GlobalId) -> GlobalId {
-    let global = fragment.global(uniform);
-    let mut import = Import { vertex, fragment };
-    let id = twin(import.vertex, fragment, global).unwrap_or_else(|| {
+/// The declaration in `to` of a uniform of `from`, which is added if there is none.
+pub fn share(to: &mut Module, from: &Module, uniform: GlobalId) -> GlobalId {
+    let global = from.global(uniform);
+    let mut import = Import { to, from };
+    let id = twin(import.to, from, global).unwrap_or_else(|| {
         let copy = Global {
             name: import.name(global.name),
             ty: import.ty(global.ty),
             initialiser: None,
             ..*global
         };
-        import.vertex.add_global(copy)
+        import.to.add_global(copy)
     });
-    let ty = import.vertex.global(id).ty;
+    let ty = import.to.global(id).ty;
     let initialiser = global.initialiser.map(|value| import.constant(value, ty));
-    let shared = vertex.global_mut(id);
+    let shared = to.global_mut(id);
     shared.initialiser = shared.initialiser.or(initialiser);
     shared.is_mentioned = true;
     id
 }
 
-fn twin(vertex: &Module, fragment: &Module, uniform: &Global) -> Option<GlobalId> {
-    let name = vertex.names.find(fragment.names.text(uniform.name))?;
-    vertex.global_ids().find(|&id| {
-        let global = vertex.global(id);
+fn twin(to: &Module, from: &Module, uniform: &Global) -> Option<GlobalId> {
+    let name = to.names.find(from.names.text(uniform.name))?;
+    to.global_ids().find(|&id| {
+        let global = to.global(id);
         (global.space, global.name) == (AddressSpace::Uniform, name)
     })
 }
 
 /// Copies declarations from one stage's tables to the other's.
 struct Import<'a> {
-    vertex: &'a mut Module,
-    fragment: &'a Module,
+    to: &'a mut Module,
+    from: &'a Module,
 }
 
 impl Import<'_> {
     fn name(&mut self, name: Name) -> Name {
-        self.vertex.names.intern(self.fragment.names.text(name))
+        self.to.names.intern(self.from.names.text(name))
     }
 
     fn ty(&mut self, ty: Type) -> Type {
-        match self.fragment.types.data(ty) {
+        match self.from.types.data(ty) {
             Some(&TypeData::Array(element, length)) => {
                 let element = self.ty(element);
                 let length = ArrayLength::Literal(length.for_layout());
-                self.vertex.types.array(element, length)
+                self.to.types.array(element, length)
             }
             Some(TypeData::Struct(definition)) => {
                 let member = |member: &Member| Member {
@@ -115,21 +115,21 @@ impl Import<'_> {
                     name: self.name(definition.name),
                     ..*definition
                 };
-                self.vertex.types.add_struct(copy)
+                self.to.types.add_struct(copy)
             }
             _ => ty,
         }
     }
 
-    /// `ty` is the vertex stage's.
+    /// `ty` is that of `to`.
     fn constant(&mut self, constant: Const, ty: Type) -> Const {
-        let data = match self.fragment.constants.data(constant) {
+        let data = match self.from.constants.data(constant) {
             ConstData::Composite(parts) => {
-                let part = |(index, &part)| self.constant(part, self.vertex.types.part(ty, index));
+                let part = |(index, &part)| self.constant(part, self.to.types.part(ty, index));
                 ConstData::Composite((0..).zip(parts).map(part).collect())
             }
             plain => plain.clone(),
         };
-        self.vertex.constants.intern(ty, data)
+        self.to.constants.intern(ty, data)
     }
 }

@@ -95,7 +95,8 @@ impl Writer<'_, '_> {
                 self.load(global, path, component)
             }
             Kind::Input(leaf, component) => {
-                let Some(source) = self.boundary.sources[leaf] else {
+                let Some(source) = self.boundary.sources[leaf].or(self.boundary.fog_source(leaf))
+                else {
                     return self.out.raw.undefined(node.ty);
                 };
                 let outputs = &self.boundary.outputs;
@@ -111,6 +112,7 @@ impl Writer<'_, '_> {
                 self.out.raw.mode = mode;
                 self.out.alu(alu, node.ty, operands)
             }
+            Kind::Steady => operands[0],
             Kind::Gather => self.gather(node.ty, operands),
             Kind::Part(index) => {
                 let ty = self.out.ty(operands[0]);
