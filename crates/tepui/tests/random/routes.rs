@@ -26,23 +26,24 @@ pub enum Route {
 }
 
 impl Route {
-    /// The optimised routes, and one unoptimised route and one disabled pass that depend on the seed.
+    /// The optimised routes, and by the seed one that is unoptimised or has a pass off.
     pub fn all_for(seed: u64) -> Vec<Route> {
         let flags = |text: &str| text.split_whitespace().map(str::to_owned).collect();
-        let pass = Pass::ALL[seed as usize % Pass::ALL.len()].name();
+        let pass = Pass::ALL[seed as usize / 5 % Pass::ALL.len()].name();
         vec![
             Route::Run(flags("--via=ir -O0")),
             Route::Run(flags("--via=ir move-to-vertex")),
             Route::Run(flags("--via=tgsi")),
             Route::Glsl(flags(["", "--minify"][seed as usize % 2])),
-            match seed % 3 {
+            Route::Run(flags("--via=intel")),
+            Route::Run(flags("--via=intel --device=gen7.5")),
+            match seed % 5 {
                 0 => Route::Run(flags("--via=tgsi -O0")),
                 1 => Route::Glsl(flags("-O0")),
+                2 => Route::Run(flags("--via=intel -O0")),
+                3 => Route::Run(flags(&format!("--via=intel --disable-pass={pass}"))),
                 _ => Route::Run(flags(&format!("--via=tgsi --disable-pass={pass}"))),
             },
-            Route::Run(flags(
-                ["--via=intel", "--via=intel --device=gen7.5"][seed as usize % 2],
-            )),
         ]
     }
 

@@ -177,9 +177,13 @@ impl Generator {
 
     fn coefficient(&mut self, ty: &Type, depth: usize) -> Expression {
         let outer = self.scope.clone();
-        if !self.random.one_in(6) {
-            self.scope.retain(|one| one.1 == Access::Uniform);
-        }
+        let wanted = if self.random.one_in(4) {
+            Access::Read
+        } else {
+            Access::Uniform
+        };
+        self.scope
+            .retain(|one| one.1 == wanted && !one.0.name.contains("gl_"));
         let coefficient = self.expression(ty, depth.min(1));
         self.scope = outer;
         coefficient

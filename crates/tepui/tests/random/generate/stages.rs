@@ -8,7 +8,7 @@ use crate::program::{
 };
 
 /// Every driver has room for so many scalars between the stages, however they are laid out.
-const MAX_VARYING_SCALARS: usize = 28;
+const MAX_VARYING_SCALARS: usize = 24;
 
 impl Generator {
     pub fn program(&mut self, is_compute: bool) -> Program {
@@ -115,6 +115,8 @@ impl Generator {
     /// The first is the vertex shader's hash.
     fn varyings(&mut self) -> Vec<(Variable, &'static str)> {
         let mut varyings = vec![(self.variable(Type::UINT), "flat")];
+        let float = Type::vector(Scalar::Float, self.random.between(1, 4));
+        varyings.push((self.variable(float), "flat"));
         let mut room = MAX_VARYING_SCALARS;
         for _ in 0..self.random.between(1, 8) {
             let qualifiers = self.random.pick(&[
@@ -156,9 +158,22 @@ impl Generator {
         }
         let mut prologue = Block::new();
         for (output, _) in &varyings[1..] {
-            prologue.push(self.initialise(output));
+            // Most must differ between the vertices, or no fault of interpolation would show.
+            let outer = self.scope.clone();
+            let is_steady = self.random.one_in(4);
+            self.scope
+                .retain(|one| (one.1 == Access::Uniform) == is_steady);
+            let depth = self.random.below(3);
+            let operands = [
+                Expression::variable(output),
+                self.expression(&output.ty, depth),
+            ];
+            prologue.push(Statement::new(Action::Assign(None), operands));
+            self.scope = outer;
             // One that is written once may be a constant, or a copy of another.
-            let access = self.random.pick(&[Access::Write, Access::Read]);
+            let access = self
+                .random
+                .pick(&[Access::Write, Access::Read, Access::Read]);
             self.scope.push((output.clone(), access));
         }
         self.shader(varyings[0].0.clone(), prologue)
@@ -185,7 +200,7 @@ impl Generator {
             prologue.push(self.observe_variable(input, false));
         }
         self.scoped(|this| {
-            for _ in 0..this.random.between(1, 4) {
+            for _ in 0..this.random.between(2, 5) {
                 let (width, depth) = (this.random.between(1, 4), this.random.below(3));
                 let sum = this.of_class(&Type::vector(Scalar::Float, width), Class::Scaled, depth);
                 let rounded = Expression::new(

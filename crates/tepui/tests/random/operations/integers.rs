@@ -100,6 +100,13 @@ pub const UNSIGNED: &[Operation] = &[
 pub const BOOLEAN: &[Operation] = &[
     real("B: I I", "($0 < $1)", |a, b, _| (a < b).into()),
     real("B: I I", "($0 >= $1)", |a, b, _| (a >= b).into()),
+    // Wide numbers are seldom equal, and that is where comparisons differ.
+    signed("B: I I", "(!(($0 & 3) < ($1 & 3)))", |a, b, _| {
+        (a & 3 >= b & 3).into()
+    }),
+    signed("B: U U", "(($0 & 3u) <= ($1 & 3u))", |a, b, _| {
+        (a & 3 <= b & 3).into()
+    }),
     real("B: U U", "($0 > $1)", |a, b, _| (a > b).into()),
     real("B: U U", "($0 <= $1)", |a, b, _| (a <= b).into()),
     real("B: L L", "($0 < $1)", |a, b, _| (a < b).into()),
