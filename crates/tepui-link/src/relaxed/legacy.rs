@@ -140,7 +140,7 @@ fn declare_attributes(module: &mut Module) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Each location and first component that the source has taken. OpenGL lets attributes share
+/// Each location and component that the source has taken. OpenGL lets attributes share
 /// those, and gives a `dvec4` only one location.
 fn locations_of_attributes(module: &Module) -> Result<FxHashSet<(u32, u32)>, Diagnostic> {
     /// No device has more.
@@ -153,10 +153,14 @@ fn locations_of_attributes(module: &Module) -> Result<FxHashSet<(u32, u32)>, Dia
         };
         let component = attribute.layout(LayoutId::Component).unwrap_or(0);
         let count = MAX_ATTRIBUTES.min(location_count(attribute) as usize);
-        if !(first..=u32::MAX)
-            .take(count)
-            .all(|at| taken.insert((at, component)))
-        {
+        let element = attribute.innermost();
+        let words = element
+            .component()
+            .map_or(1, |scalar| scalar.bits().div_ceil(32));
+        let components = component..4.min(component + words * element.width() as u32);
+        let locations = (first..=u32::MAX).take(count);
+        let mut places = locations.flat_map(|at| components.clone().map(move |one| (at, one)));
+        if !places.all(|place| taken.insert(place)) {
             return Err(attribute.error(format!(
                 "{attribute} shares a location with another attribute, which is not supported in Vulkan"
             )));
