@@ -48,6 +48,7 @@ const TARGETS: &[Target] = &[
     target("OpenGL SPIR-V", Emit::Spirv, OPENGL),
     target("GLSL", Emit::Glsl, EITHER),
     target("TGSI", Emit::Tgsi, OPENGL),
+    target("Intel Gen9", Emit::Intel, OPENGL),
 ];
 
 #[derive(Clone, Copy, Default)]
