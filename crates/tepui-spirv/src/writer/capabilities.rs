@@ -92,7 +92,7 @@ fn first_version(capability: Capability) -> Option<(Version, &'static str)> {
     use Capability::*;
     Some(match capability {
         GroupNonUniform => (Version::V1_3, "a subgroup operation"),
-        CooperativeMatrixKHR => (Version::V1_3, "a cooperative matrix"),
+
         MeshShadingEXT => (Version::V1_4, "mesh shading"),
         RayTracingKHR => (Version::V1_4, "ray tracing"),
         WorkgroupMemoryExplicitLayoutKHR => (Version::V1_4, "a `shared` block"),
@@ -140,7 +140,24 @@ impl<'a> Writer<'a> {
     pub(super) fn require(&mut self, capability: Capability) {
         if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
-            self.check_version(capability);
+        }
+    }
+
+    /// Requires a capability, and refuses it where the chosen version is too old.
+    pub(super) fn require_in_version(&mut self, capability: Capability) {
+        self.check_version(capability);
+        self.require(capability);
+    }
+
+    /// The version in the header. glslc accepts a few features for SPIR-V 1.0 that no module
+    /// before 1.3 may have; stating 1.3 keeps such builds working and their modules valid.
+    pub(super) fn stated_version(&self) -> Version {
+        use Capability::{GroupNonUniform, VulkanMemoryModel};
+        let needs_1_3 = |one: &Capability| matches!(one, GroupNonUniform | VulkanMemoryModel);
+        if self.capabilities.iter().any(needs_1_3) {
+            self.options.version.max(Version::V1_3)
+        } else {
+            self.options.version
         }
     }
 

@@ -209,7 +209,7 @@ impl<'a> Writer<'a> {
         let mut section = Section::with_capacity(64);
         section.words.extend([
             spirv::MAGIC_NUMBER,
-            1 << 16 | self.options.version.minor() << 8,
+            1 << 16 | self.stated_version().minor() << 8,
             UNREGISTERED_GENERATOR,
             self.next_id,
             0,

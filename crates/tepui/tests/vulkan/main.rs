@@ -24,7 +24,7 @@ struct Shader {
 
 fn main() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/vulkan");
-    let mut trials = Vec::new();
+    let mut trials = vec![Trial::test("a raised version", raises_the_version)];
     for path in fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -50,6 +50,21 @@ fn main() {
         trials.push(Trial::test(shader.name.clone(), move || shader.check()));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn raises_the_version() -> Result<(), Failed> {
+    let version_with = |value: &str| {
+        let text = format!(
+            "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\n\
+             layout(binding = 0) buffer Out {{ uint size; }};\nvoid main() {{ size = {value}; }}"
+        );
+        let source = Source::new("size.comp", &text);
+        let words = Compiler::new().compile(source, &Options::default());
+        words.into_spirv().map(|words| words[1])
+    };
+    assert_eq!(version_with("1u")?, 0x1_0000);
+    assert_eq!(version_with("gl_SubgroupSize")?, 0x1_0300);
+    Ok(())
 }
 
 impl Shader {

@@ -12,7 +12,7 @@
 #endif
 #endif
 #line x
-#extension GL_EXT_ray_query : require
+#extension GL_NV_mesh_shader : require
 #extension all : enable
 #pragma shader_stage(vert)
 #pragma shader_stage(vertex)

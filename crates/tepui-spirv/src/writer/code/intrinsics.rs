@@ -126,7 +126,7 @@ impl Writer<'_> {
                     scope
                 };
                 if scope == Scope::Subgroup {
-                    self.require(Capability::GroupNonUniform);
+                    self.require_in_version(Capability::GroupNonUniform);
                 }
                 let semantics = memory | Memory::ACQUIRE_RELEASE;
                 let operands = [scope as u32, semantics.bits()].map(|n| self.u32_constant(n));

@@ -81,7 +81,7 @@ impl Writer<'_> {
             let mask = self.compute(Spv::SubgroupBallotKHR, Type::vector(Scalar::U32, 4), &words);
             return self.mask_as_number(mask);
         }
-        self.require(Capability::GroupNonUniform);
+        self.require_in_version(Capability::GroupNonUniform);
         let (op, capability) = match (intrinsic.as_reduction(), encoding(intrinsic)) {
             (Some((alu, scan)), _) => {
                 let (operation, capability) = match scan {

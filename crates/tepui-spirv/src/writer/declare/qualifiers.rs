@@ -87,7 +87,7 @@ impl Writer<'_> {
     }
 
     fn decorate_shared_block(&mut self, variable: Id) {
-        self.require(Capability::WorkgroupMemoryExplicitLayoutKHR);
+        self.require_in_version(Capability::WorkgroupMemoryExplicitLayoutKHR);
         let is_shared_block = |other: &&Global| {
             other.space == AddressSpace::Workgroup && other.qualifiers.packing.is_some()
         };
@@ -148,7 +148,7 @@ impl Writer<'_> {
             flags -= COHERENCE;
         }
         if flags.contains(Qualifier::PER_PRIMITIVE) {
-            self.require(Capability::MeshShadingEXT);
+            self.require_in_version(Capability::MeshShadingEXT);
         }
         if flags.contains(Qualifier::PER_VERTEX) {
             self.require(Capability::FragmentBarycentricKHR);
