@@ -146,7 +146,7 @@ fn what_is_not_built_says_so() {
         "-V -H x.vert",
         "--relaxed --emit=glsl x.vert",
         "--reflect=x.json --emit=glsl x.vert",
-        "--target-env=vulkan1.2 --link x.rgen",
+        "--target-env=vulkan1.2 --link x.rgen -o out",
         "--emit=glsl --target-env=vulkan1.0 -finvert-y x.vert",
     ] {
         folder.fails(call, 1, "not supported");
