@@ -21,7 +21,7 @@ use tepui_ir::{Module, Stage};
 use tepui_opt::lower::Subroutines;
 use tepui_source::{Diagnostic, Location, Span};
 
-use code::{Code, Function};
+use code::Code;
 pub use device::Device;
 use state::State;
 pub use write::Statistics;
@@ -113,7 +113,7 @@ pub fn compile(
             module: &module,
             survey: &survey,
             device,
-            passes: options.passes,
+            options,
             width,
         };
         let kernel = job
@@ -125,7 +125,8 @@ pub fn compile(
             Err(_) if !kernels.is_empty() => {}
             Err(error) => return Err(error),
         }
-        if kernels.first().is_some_and(rules_out_wider) {
+        // A kernel that spills would do so with more lanes too.
+        if kernels.first().is_some_and(|first| first.code.has_spills()) {
             break;
         }
     }
@@ -153,21 +154,6 @@ fn encoded(
     let bytes =
         write::encode(&code, device).ok_or_else(|| too_many(main, "instructions in one branch"))?;
     Ok(Kernel { bytes, code, state })
-}
-
-/// A kernel that spills would do so with more lanes too, and two colours go eight at a time.
-fn rules_out_wider(kernel: &Kernel) -> bool {
-    let mut messages = kernel
-        .code
-        .insts
-        .iter()
-        .filter_map(|inst| inst.message.as_ref());
-    messages.any(|message| {
-        matches!(
-            message.function,
-            Function::Spill(_) | Function::RenderTarget { is_dual: true, .. }
-        )
-    })
 }
 
 fn workgroup_size(module: &Module) -> [u32; 3] {

@@ -25,26 +25,19 @@ pub fn lower(module: &mut Module, options: &tepui_opt::Options) -> Result<Subrou
 
 fn lacks_op(alu: Alu) -> bool {
     use Alu::*;
-    matches!(
-        alu,
-        SmoothStep | ModfFraction | FrexpSignificand | FrexpExponent | Ldexp | IsNan | IsInf
-    ) || matches!(
-        alu,
-        Exp | Log | Radians | Degrees | Tan | Asin | Acos | Atan | Atan2
-    ) || matches!(alu, Sinh | Cosh | Tanh | Asinh | Acosh | Atanh)
-        || matches!(
-            alu,
-            PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16
-        )
-        || matches!(
-            alu,
-            UnpackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm2x16 | UnpackUnorm2x16
-        )
-        || matches!(
-            alu,
-            Length | Distance | Normalize | Cross | Reflect | Refract | FaceForward
-        )
-        || matches!(alu, All | Any | ExtractDynamic | InsertDynamic)
+    const LACKING: &[&[Alu]] = &[
+        &[SmoothStep, ModfFraction, IsNan, IsInf],
+        &[FrexpSignificand, FrexpExponent, Ldexp],
+        &[Exp, Log, Radians, Degrees, Tan, Asin, Acos, Atan, Atan2],
+        &[Sinh, Cosh, Tanh, Asinh, Acosh, Atanh],
+        &[PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16],
+        &[UnpackSnorm4x8, UnpackUnorm4x8],
+        &[UnpackSnorm2x16, UnpackUnorm2x16],
+        &[Length, Distance, Normalize, Cross],
+        &[Reflect, Refract, FaceForward],
+        &[All, Any, ExtractDynamic, InsertDynamic],
+    ];
+    LACKING.iter().any(|family| family.contains(&alu))
 }
 
 /// Memory has addresses. Registers do not, so a small variable is picked from by comparisons.

@@ -1,7 +1,7 @@
 //! The order of the steps that make one kernel, and what is given up when registers run short.
 
 use tepui_ir::Module;
-use tepui_opt::{Pass, PassSet};
+use tepui_opt::{Options, Pass};
 use tepui_source::{Diagnostic, Span};
 
 use crate::allocate::{self, Lifetimes};
@@ -11,7 +11,7 @@ use crate::passes::combine_constants::{self, Sharing};
 use crate::passes::{dead_code, flags, fuse, place, reassociate, scalars, schedule};
 use crate::select::{self, Survey};
 use crate::state::State;
-use crate::{Device, finish, too_many};
+use crate::{Device, finish, too_many, write};
 
 /// Coalescing has never saved so much that more live words than this could be allocated.
 const HOPELESS_WORDS: u32 = 8 * 2 * GRF_COUNT;
@@ -21,7 +21,7 @@ const SPILL_LIMITS: [u32; 4] = [116, 104, 84, 48];
 /// How much of a value's life an attempt may trade for fewer instructions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Ambition {
-    /// Branches share values, and loops lose what they do not change.
+    /// Sums are regrouped, branches share values, and loops lose what they do not change.
     High,
     Modest,
     /// Nor are there scalars, which cannot be spilled.
@@ -32,7 +32,7 @@ pub struct Job<'a> {
     pub module: &'a Module,
     pub survey: &'a Survey<'a>,
     pub device: &'static Device,
-    pub passes: PassSet,
+    pub options: &'a Options,
     pub width: u8,
 }
 
@@ -63,26 +63,44 @@ impl Job<'_> {
             .map_or(Span::NONE, |main| self.module.function(main).span)
     }
 
+    fn has(&self, pass: Pass) -> bool {
+        self.options.passes.contains(pass)
+    }
+
+    /// Runs a step that is timed and printed under the name of a pass.
+    fn step(&self, pass: Pass, code: &mut Code, run: impl FnOnce(&mut Code)) {
+        self.options.timed(pass.name(), || run(code));
+        let listing = || write::listing(code, self.device, &|_| None);
+        self.options.print_after(pass, listing);
+    }
+
     /// All that does not depend on the order of the instructions.
     fn prepare(&self, ambition: Ambition) -> Result<(Code, State), Diagnostic> {
-        let has = |pass| self.passes.contains(pass);
-        let is_high = ambition == Ambition::High && has(Pass::Place);
-        let builder = Builder::new(self.width, self.device, self.passes, is_high);
-        let (mut code, mut state) = select::select(self.module, self.survey, builder)?;
+        let is_high = ambition == Ambition::High;
+        let hoists = is_high && self.has(Pass::Place);
+        let builder = Builder::new(self.width, self.device, self.options.passes, hoists);
+        let select = || select::select(self.module, self.survey, builder);
+        let (mut code, mut state) = self.options.timed("selection", select)?;
         dead_code::run(&mut code, self.device);
-        if has(Pass::Reassociate) && (is_high || !has(Pass::Place)) {
-            reassociate::run(&mut code);
-            dead_code::run(&mut code, self.device);
+        if is_high && self.has(Pass::Reassociate) {
+            self.step(Pass::Reassociate, &mut code, |code| {
+                reassociate::run(code);
+                dead_code::run(code, self.device);
+            });
         }
-        if has(Pass::Fuse) {
-            fuse::run(&mut code);
-            dead_code::run(&mut code, self.device);
+        if self.has(Pass::Fuse) {
+            self.step(Pass::Fuse, &mut code, |code| {
+                fuse::run(code);
+                dead_code::run(code, self.device);
+            });
         }
-        place::run(&mut code, is_high);
-        scalars::run(
-            &mut code,
-            has(Pass::Scalars) && ambition != Ambition::Spilling,
-        );
+        if self.has(Pass::Place) {
+            self.step(Pass::Place, &mut code, |code| place::run(code, hoists));
+        }
+        let is_wanted = self.has(Pass::Scalars) && ambition != Ambition::Spilling;
+        self.step(Pass::Scalars, &mut code, |code| {
+            scalars::run(code, is_wanted)
+        });
         if state.lay_out_payload(&mut code, self.module.stage) > GRF_COUNT {
             return Err(too_many(self.main(), "inputs"));
         }
@@ -94,8 +112,8 @@ impl Job<'_> {
         let peak = Lifetimes::new(&code).peak(&code);
         if peak <= HOPELESS_WORDS {
             let mut early = code.clone();
-            if self.passes.contains(Pass::Schedule) {
-                schedule::for_latency(&mut early);
+            if self.has(Pass::Schedule) {
+                self.step(Pass::Schedule, &mut early, schedule::for_latency);
             }
             if let Some(code) = self.attempt(early, Sharing::All, None) {
                 return Some(code);
@@ -111,11 +129,11 @@ impl Job<'_> {
     /// Gives the most words that are then live.
     fn lower_pressure(&self, code: &mut Code) -> u32 {
         let before = Lifetimes::new(code).peak(code);
-        if !self.passes.contains(Pass::Schedule) {
+        if !self.has(Pass::Schedule) {
             return before;
         }
         let mut reordered = code.clone();
-        schedule::for_pressure(&mut reordered);
+        self.step(Pass::Schedule, &mut reordered, schedule::for_pressure);
         let after = Lifetimes::new(&reordered).peak(&reordered);
         if after < before {
             *code = reordered;
@@ -124,18 +142,20 @@ impl Job<'_> {
     }
 
     fn attempt(&self, mut code: Code, sharing: Sharing, spill_limit: Option<u32>) -> Option<Code> {
-        let has = |pass| self.passes.contains(pass);
-        let sharing = if has(Pass::CombineConstants) {
-            sharing
-        } else {
-            Sharing::None
+        let sharing = match self.has(Pass::CombineConstants) {
+            true => sharing,
+            false => Sharing::None,
         };
-        combine_constants::run(&mut code, self.device, sharing);
+        self.step(Pass::CombineConstants, &mut code, |code| {
+            combine_constants::run(code, self.device, sharing);
+        });
         flags::run(&mut code);
-        let fits = spill_limit.is_none_or(|limit| allocate::spill::run(&mut code, limit))
-            && allocate::run(&mut code, self.device);
+        let fits = self.options.timed("allocation", || {
+            spill_limit.is_none_or(|limit| allocate::spill::run(&mut code, limit))
+                && allocate::run(&mut code, self.device)
+        });
         fits.then(|| {
-            finish::run(&mut code, self.device, has(Pass::Flatten));
+            finish::run(&mut code, self.device, self.has(Pass::Flatten));
             code
         })
     }

@@ -12,6 +12,7 @@ pub struct Context<'a> {
     pub owned: &'a [bool],
     /// The varyings that only variable indices keep from being packed.
     pub packable: &'a [GlobalId],
+    pub unrolls_freely: bool,
 }
 
 impl Context<'_> {

@@ -113,6 +113,8 @@ pub struct Options {
     pub passes: PassSet,
     /// Every float operation is `precise`.
     pub exact: bool,
+    /// No driver will unroll the code again, so each trip that is known is worth its size.
+    pub unrolls_freely: bool,
     pub trace: Option<Arc<Trace>>,
 }
 
@@ -121,6 +123,7 @@ impl Default for Options {
         Options {
             passes: PassSet::ALL,
             exact: false,
+            unrolls_freely: false,
             trace: None,
         }
     }

@@ -59,6 +59,7 @@ pub fn optimise_again(module: &mut Module, options: &Options, indexed: &[GlobalI
             effects: &effects,
             owned: if is_entry { &owned } else { &[] },
             packable: indexed,
+            unrolls_freely: options.unrolls_freely,
         };
         let mut job = Job {
             module,

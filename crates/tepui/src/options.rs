@@ -334,6 +334,7 @@ impl Options {
                 PassSet::NONE
             },
             exact: self.exact,
+            unrolls_freely: self.emit.is_intel(),
             trace: is_traced.then(|| Arc::new(Trace::new(self.printed_passes, self.time_passes))),
         }
     }

@@ -222,3 +222,50 @@ impl Checker<'_> {
         merge(&mut self.running, waiting);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::code::{DataType, Operand};
+
+    /// Two registers, the second of which has this class, share r1 in a program of `steps`:
+    /// `a` and `b` write them, `A` and `B` read them, and the rest are brackets and jumps.
+    fn shares_safely(steps: &str, class: Class) -> bool {
+        let mut code = Code::new(8);
+        let [a, b] =
+            [Class::Varying, class].map(|class| Operand::of(code.new_reg(class), DataType::F));
+        let inst = |step| match step {
+            "a" => Inst::writing(Opcode::Mov, a, &[Operand::float(1.0)]),
+            "b" => Inst::writing(Opcode::Mov, b, &[Operand::float(2.0)]),
+            "A" => Inst::new(Opcode::Rndd, DataType::F, &[a]),
+            "B" => Inst::new(Opcode::Rndd, DataType::F, &[b]),
+            "if" => Inst::control(Opcode::If, None),
+            "else" => Inst::control(Opcode::Else, None),
+            "endif" => Inst::control(Opcode::EndIf, None),
+            "do" => Inst::control(Opcode::Do, None),
+            "break" => Inst::control(Opcode::Break, None),
+            _ => Inst::control(Opcode::While, None),
+        };
+        code.insts = steps.split(' ').map(inst).collect();
+        run(&code, &[0, 32, 32]).is_ok()
+    }
+
+    #[test]
+    fn finds_values_that_overwrite_each_other() {
+        assert!(shares_safely("a A b B", Class::Varying));
+        assert!(!shares_safely("a b B A", Class::Varying));
+        assert!(!shares_safely("a if b B endif A", Class::Varying));
+        assert!(!shares_safely(
+            "a do A b B if break endif while",
+            Class::Varying
+        ));
+    }
+
+    #[test]
+    fn knows_which_writes_spare_the_lanes_that_wait() {
+        for steps in ["a if b B else A endif", "do b B if a break endif while A"] {
+            assert!(shares_safely(steps, Class::Varying), "{steps}");
+            assert!(!shares_safely(steps, Class::Scalar), "{steps}");
+        }
+    }
+}

@@ -6,10 +6,11 @@ use std::collections::BinaryHeap;
 
 use smallvec::SmallVec;
 
-use super::Lifetimes;
+use super::gather::Gathered;
+use super::{Lifetimes, coalesce};
 use crate::code::{
     Class, Code, DataType, Effect, Function, GRF_BYTES, Inst, Lanes, Message, Nesting, Operand,
-    Reg, Storage,
+    Reg, RegInfo, Storage,
 };
 
 /// A descriptor has twelve bits for the offset, in registers.
@@ -17,6 +18,7 @@ const MAX_SLOTS: u32 = 1 << 12;
 
 /// Lowers the pressure to so many registers, not counting the loads. Tells whether scratch sufficed.
 pub fn run(code: &mut Code, limit: u32) -> bool {
+    merge_copies(code);
     let lifetimes = Lifetimes::new(code);
     let mut slots = vec![None; code.regs.len()];
     let first = code.scratch_bytes.div_ceil(GRF_BYTES);
@@ -42,6 +44,36 @@ pub fn run(code: &mut Code, limit: u32) -> bool {
     code.scratch_bytes = count * GRF_BYTES;
     rewrite(code, &slots);
     true
+}
+
+/// Makes one register of those that could be coalesced, such as a loop's parameter, its next value
+/// and its result. They are then counted once, and share a place in scratch.
+fn merge_copies(code: &mut Code) {
+    let bundles = coalesce::run(code, &Gathered::default(), &Lifetimes::new(code));
+    let is_plain = |info: &RegInfo| info.class == Class::Varying && !info.is_payload;
+    let mut may_merge: Vec<bool> = code.regs.iter().map(is_plain).collect();
+    for inst in &code.insts {
+        let is_constrained = inst.message.is_some() || !inst.base.is_null();
+        inst.results()
+            .for_each(|reg| may_merge[reg.index()] &= !is_constrained);
+    }
+    let mut names: Vec<Reg> = (0..code.regs.len() as u32).map(Reg).collect();
+    for bundle in bundles.all.iter().filter(|bundle| !bundle.is_fixed) {
+        let mut members = bundle.members.iter().filter(|reg| may_merge[reg.index()]);
+        if let Some(&first) = members.next() {
+            members.for_each(|member| names[member.index()] = first);
+        }
+    }
+    let rename = |operand: &mut Operand| {
+        if let Storage::Reg(reg) = &mut operand.storage {
+            *reg = names[reg.index()];
+        }
+    };
+    code.insts.retain_mut(|inst| {
+        rename(&mut inst.dst);
+        inst.for_each_read_mut(rename);
+        inst.copied() != Some(inst.dst)
+    });
 }
 
 /// In the order of their starts.
@@ -130,8 +162,9 @@ fn rewrite(code: &mut Code, slots: &[Option<u16>]) {
         });
         let mut stores: SmallVec<[Inst; 1]> = SmallVec::new();
         for (mut reg, slot) in inst.results().filter_map(|reg| Some((reg, slot_of(reg)?))) {
-            if matches!(inst.effect, Effect::Passes | Effect::Assigns) {
-                reg = code.new_reg(Class::Varying);
+            // A reply's registers stay together. Any other may have more definitions.
+            if inst.message.is_none() {
+                reg = code.new_reg(code.class(reg));
                 (inst.dst.storage, inst.effect) = (Storage::Reg(reg), Effect::Pinned);
             }
             stores.push(store(code, reg, slot).at(location));

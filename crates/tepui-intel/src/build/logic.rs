@@ -72,6 +72,9 @@ impl Builder {
 
     pub fn select(&mut self, ty: DataType, boolean: Operand, yes: Operand, no: Operand) -> Operand {
         let (yes, no) = (self.as_type(yes, ty), self.as_type(no, ty));
+        if let Some(op) = self.extreme_chosen(boolean, yes, no) {
+            return self.op(op, ty, &[yes, no]);
+        }
         match (boolean.bits(), yes.bits(), no.bits()) {
             _ if yes == no || no.is_undefined() || boolean.is_undefined() => yes,
             _ if yes.is_undefined() => no,
@@ -92,6 +95,25 @@ impl Builder {
                 inst.predicate = Some(predicate);
                 self.define(inst, Class::Varying)
             }
+        }
+    }
+
+    /// `Min` or `Max`, if the boolean compares the two that it chooses between. That may give the
+    /// other side for NaN.
+    fn extreme_chosen(&self, boolean: Operand, yes: Operand, no: Operand) -> Option<Opcode> {
+        let comparison = self
+            .producer(boolean)
+            .filter(|inst| inst.op == Opcode::Cmp)?;
+        let condition = match comparison.sources {
+            _ if self.is_exact || comparison.is_exact => return None,
+            [x, y, _] if [x, y] == [yes, no] => comparison.condition?,
+            [x, y, _] if [x, y] == [no, yes] => comparison.condition?.mirrored(),
+            _ => return None,
+        };
+        match condition {
+            Condition::Less | Condition::LessEqual => Some(Opcode::Min),
+            Condition::Greater | Condition::GreaterEqual => Some(Opcode::Max),
+            _ => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Range analysis: bounds on each value, from those on its sources.
 //!
-//! An integer's bounds are those of its bits read as signed. A float that an op can turn into NaN,
-//! such as the root of what may be negative, has no bounds: shaders clamp it to be rid of that.
+//! An integer's bounds are those of its bits read as signed. A float's hold unless it is NaN, and
+//! shaders clamp values to be rid of that, so it is known too whether it may be.
 
 use super::Builder;
 use crate::code::{DataType, Inst, Opcode, Operand};
@@ -10,15 +10,25 @@ use crate::code::{DataType, Inst, Opcode, Operand};
 pub struct Range {
     pub low: f64,
     pub high: f64,
+    /// It is not NaN, unless infinities have cancelled.
+    pub is_number: bool,
 }
 
 impl Range {
-    pub const UNKNOWN: Range = Range::new(f64::NEG_INFINITY, f64::INFINITY);
+    pub const UNKNOWN: Range = Range::new(f64::NEG_INFINITY, f64::INFINITY).number_if(false);
     const UNIT: Range = Range::new(0.0, 1.0);
     const POSITIVE: Range = Range::new(0.0, f64::INFINITY);
 
     const fn new(low: f64, high: f64) -> Range {
-        Range { low, high }
+        Range {
+            low,
+            high,
+            is_number: true,
+        }
+    }
+
+    const fn number_if(self, is_number: bool) -> Range {
+        Range { is_number, ..self }
     }
 
     pub fn is_within(self, low: f64, high: f64) -> bool {
@@ -67,7 +77,9 @@ impl Range {
     /// As a type holds it: a float rounds, and an integer may wrap round.
     fn as_type(self, ty: DataType) -> Range {
         match ty {
-            DataType::F if self.low <= self.high => self.through(|x| (x as f32).into()),
+            DataType::F if self.low <= self.high => self
+                .through(|x| (x as f32).into())
+                .number_if(self.is_number),
             _ if ty != DataType::F && self.is_within(i32::MIN.into(), i32::MAX.into()) => self,
             _ => Range::UNKNOWN,
         }
@@ -92,13 +104,14 @@ impl Builder {
             DataType::W => Range::new(i16::MIN.into(), i16::MAX.into()),
             _ => self.range_of_register(operand).unwrap_or(Range::UNKNOWN),
         };
+        let is_number = range.is_number;
         if operand.absolute {
             range = range.magnitude();
         }
         if operand.negate {
             range = Range::new(-range.high, -range.low);
         }
-        range.as_type(operand.ty)
+        range.number_if(is_number).as_type(operand.ty)
     }
 
     fn range_of_register(&self, operand: Operand) -> Option<Range> {
@@ -134,15 +147,28 @@ impl Builder {
             Opcode::Max if is_ordered => Range::new(x.low.max(y.low), x.high.max(y.high)),
             Opcode::Mov if inst.sources[0].ty == DataType::Ud && !x.is_positive() => Range::UNKNOWN,
             Opcode::Mov if inst.dst.ty == DataType::Ud && !x.is_positive() => Range::UNKNOWN,
-            Opcode::Mov if inst.dst.ty == DataType::F => x,
+            Opcode::Mov if inst.dst.ty == DataType::F => x.number_if(true),
             Opcode::Mov => x.through(f64::trunc),
             _ if inst.dst.ty == DataType::F => float_range(inst.op, ranges),
             _ => integer_range(inst, x, y),
         };
-        match inst.saturates {
-            true => Range::UNIT,
-            false => range.as_type(inst.dst.ty),
-        }
+        let mut sources = ranges.iter().zip(inst.sources());
+        let has_numbers =
+            sources.all(|(range, source)| range.is_number || source.ty != DataType::F);
+        let range = match inst.op {
+            _ if inst.saturates => Range::UNIT,
+            // Of NaN and a number, these give the number.
+            Opcode::Min | Opcode::Max if !has_numbers => {
+                let others = [(x, y), (y, x)]
+                    .into_iter()
+                    .filter(|pair| !pair.0.is_number);
+                let all = others.fold(range, |all, pair| all.union(pair.1));
+                all.number_if(x.is_number || y.is_number)
+            }
+            _ if !has_numbers && inst.dst.ty != DataType::F => Range::UNKNOWN,
+            _ => range.number_if(range.is_number && has_numbers),
+        };
+        range.as_type(inst.dst.ty)
     }
 }
 

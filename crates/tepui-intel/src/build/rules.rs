@@ -99,7 +99,8 @@ impl Builder {
     }
 
     fn saturation(&mut self, x: Operand) -> Option<Operand> {
-        if self.range(x).is_within(0.0, 1.0) {
+        let range = self.range(x);
+        if range.is_within(0.0, 1.0) && range.is_number {
             return Some(x);
         }
         match self.view(x)? {
@@ -136,14 +137,18 @@ impl Builder {
     fn extreme(&mut self, op: Opcode, x: Operand, y: Operand) -> Option<Operand> {
         let (left, right) = (self.range(x), self.range(y));
         let is_min = op == Opcode::Min;
-        if x == y || left.high <= right.low {
-            return Some(if is_min { x } else { y });
-        }
-        if right.high <= left.low {
-            return Some(if is_min { y } else { x });
+        for (kept, own, other) in [(x, left, right), (y, right, left)] {
+            let wins = if is_min {
+                own.high <= other.low
+            } else {
+                own.low >= other.high
+            };
+            if x == y || wins && own.is_number {
+                return Some(kept);
+            }
         }
         let is_saturation = match is_min {
-            true => y == ONE && left.is_positive(),
+            true => y == ONE && left.is_positive() && left.is_number,
             false => y == ZERO && left.high <= 1.0,
         };
         is_saturation.then(|| self.saturate(x))

@@ -142,6 +142,16 @@ impl Message {
         self
     }
 
+    /// The first part of the second range, once the message has been split.
+    pub fn second_range(&self) -> Option<Operand> {
+        self.payload.get(usize::from(self.split)).copied()
+    }
+
+    /// A write to a render target waits for those of earlier threads to the same pixels.
+    pub const fn waits_for_pixels(&self) -> bool {
+        matches!(self.function, Function::RenderTarget { .. })
+    }
+
     /// The number of the unit that takes it.
     pub const fn unit(&self) -> u8 {
         use Function::*;
@@ -179,7 +189,7 @@ impl Message {
                 (1 + is_wide) << 17 | (op as u32) << 12 | u32::from(sampler) << 8
             }
             Function::RenderTarget { is_last, is_dual } => {
-                let kind = if is_dual { 2 } else { 4 - 4 * is_wide };
+                let kind = if is_dual { 2 + half } else { 4 - 4 * is_wide };
                 port(12, u32::from(is_last) << 4 | kind)
             }
             Function::UrbWrite { slot } => u32::from(slot) << 4 | 7,

@@ -346,6 +346,11 @@ impl Code {
         }
     }
 
+    pub fn has_spills(&self) -> bool {
+        let mut messages = self.insts.iter().filter_map(|inst| inst.message.as_ref());
+        messages.any(|message| matches!(message.function, Function::Spill(_)))
+    }
+
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.regs.len()];
         for inst in &self.insts {

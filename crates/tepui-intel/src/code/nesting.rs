@@ -108,6 +108,14 @@ impl Nesting {
         }
     }
 
+    /// The point before the outermost construct around this one.
+    pub fn outside_all(&self, mut spot: Spot) -> Spot {
+        while spot.region != Nesting::ROOT {
+            spot = self.before(spot.region);
+        }
+        spot
+    }
+
     /// Leaves each loop around a point that starts at `earliest` or later.
     pub fn outside_loops(&self, mut spot: Spot, earliest: u32) -> Spot {
         loop {

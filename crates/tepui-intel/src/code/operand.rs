@@ -242,6 +242,14 @@ impl Operand {
         (self.negated_if(is_negative), is_negative)
     }
 
+    /// As a destination: how many elements apart the lanes write.
+    pub const fn stride(self) -> u8 {
+        match self.region {
+            Region::Lanes(stride) => stride,
+            _ => 1,
+        }
+    }
+
     /// How many bytes lie between what lane 0 and lane 8 read.
     pub const fn half_distance(self) -> u32 {
         self.ty.bytes()

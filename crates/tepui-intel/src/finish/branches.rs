@@ -4,7 +4,7 @@
 //! done after allocation, when it is known which moves remain. A jump under a predicate at the end
 //! of a loop becomes the predicate of its `while`.
 
-use crate::code::{Code, Inst, Lanes, Opcode, Predicate};
+use crate::code::{Code, DataType, Inst, Lanes, Opcode, Operand, Predicate, Region, Storage};
 
 /// The most instructions that an arm may have, and still run whether or not a lane wants it.
 const MAX_ARM: usize = 7;
@@ -119,53 +119,50 @@ fn close_with_second_arm_last(
 /// Where both arms are just moves to the same registers, each pair becomes a `sel`. The second arm
 /// starts at `middle`. The arms have no lane in common, so their instructions may mingle.
 fn join_moves(out: &mut Vec<Inst>, middle: usize) {
-    let count = out.len() - middle;
-    let Some(start) = middle.checked_sub(count) else {
+    let Some(start) = middle.checked_sub(out.len() - middle) else {
         return;
     };
-    let source = |inst: &Inst| {
-        let is_move = inst.op == Opcode::Mov
-            && !inst.saturates
-            && inst.lanes == Lanes::Enabled
-            && inst.base.is_null();
-        Some(inst.sources[0]).filter(|source| {
-            is_move && source.ty == inst.dst.ty && source.ty.bytes() == 4 && !source.has_modifier()
-        })
-    };
-    let joined = |(first, second): (&Inst, &Inst)| {
-        let is_pair = first.dst.storage == second.dst.storage
-            && first.predicate == second.predicate.map(Predicate::inverted);
-        let (yes, no) = (source(first).filter(|_| is_pair)?, source(second)?);
-        let (predicate, sources) = match (yes.is_immediate(), no.is_immediate()) {
-            (true, true) => return None,
-            (true, _) => (second.predicate, [no, yes]),
-            _ => (first.predicate, [yes, no]),
-        };
-        let bits = crate::code::DataType::Ud;
-        let sel = Inst::writing(
-            Opcode::Sel,
-            first.dst.with_type(bits),
-            &sources.map(|one| one.with_type(bits)),
-        );
-        Some(Inst {
-            predicate,
-            ..sel.at(first.location)
-        })
-    };
+    let (first, second) = (&out[start..middle], &out[middle..]);
     // A scalar that the first arm reads may lie where the second writes.
     let is_overwritten = |inst: &Inst| {
-        inst.sources[0].region == crate::code::Region::Scalar
-            && out[middle..]
-                .iter()
-                .any(|later| crate::write::overlaps(later.dst, inst.sources[0]))
+        let source = inst.sources[0];
+        source.region == Region::Scalar && second.iter().any(|later| may_cover(later.dst, source))
     };
-    let pairs = out[start..middle].iter().zip(&out[middle..]);
-    if let Some(sels) = pairs
-        .map(joined)
-        .collect::<Option<Vec<Inst>>>()
-        .filter(|_| !out[start..middle].iter().any(is_overwritten))
-    {
+    let sels: Option<Vec<Inst>> = first.iter().zip(second).map(joined).collect();
+    if let Some(sels) = sels.filter(|_| !first.iter().any(is_overwritten)) {
         out.truncate(start);
         out.extend(sels);
+    }
+}
+
+fn joined((first, second): (&Inst, &Inst)) -> Option<Inst> {
+    let is_pair = first.dst.storage == second.dst.storage
+        && first.predicate == second.predicate.map(Predicate::inverted);
+    let (yes, no) = (moved_bits(first).filter(|_| is_pair)?, moved_bits(second)?);
+    let (predicate, sources) = match (yes.is_immediate(), no.is_immediate()) {
+        (true, true) => return None,
+        (true, _) => (second.predicate, [no, yes]),
+        _ => (first.predicate, [yes, no]),
+    };
+    let sel = Inst::writing(Opcode::Sel, first.dst.with_type(DataType::Ud), &sources);
+    Some(Inst {
+        predicate,
+        ..sel.at(first.location)
+    })
+}
+
+/// The source of a move that takes a word for each lane as it is.
+fn moved_bits(inst: &Inst) -> Option<Operand> {
+    let source = inst.sources[0];
+    let is_move = inst.op == Opcode::Mov && !inst.saturates && inst.lanes == Lanes::Enabled;
+    let is_raw = source.ty == inst.dst.ty && source.ty.bytes() == 4 && !source.has_modifier();
+    (is_move && is_raw).then_some(source.with_type(DataType::Ud))
+}
+
+/// Whether a result of up to two registers may cover the register of a source.
+fn may_cover(result: Operand, source: Operand) -> bool {
+    match (result.storage, source.storage) {
+        (Storage::Grf(first), Storage::Grf(read)) => (first..first + 2).contains(&read),
+        _ => false,
     }
 }

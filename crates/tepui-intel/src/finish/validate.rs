@@ -49,3 +49,36 @@ fn fault(inst: &Inst, device: &Device) -> Option<&'static str> {
     (lengths[0] == 0 || lengths[0] + lengths[1] > MAX_MESSAGE_LENGTH)
         .then_some("a message of a wrong length")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::code::{DataType, Operand};
+
+    fn verdict(device: &Device, op: Opcode, sources: &[Operand]) -> Result<(), String> {
+        let mut code = Code::new(8);
+        code.insts.push(Inst::writing(op, REGISTER, sources));
+        run(&code, device)
+    }
+
+    const REGISTER: Operand = Operand::new(Storage::Grf(4), DataType::F);
+    const HALF: Operand = Operand::float(0.5);
+
+    #[test]
+    fn refuses_an_immediate_where_the_hardware_has_none() {
+        let cases: [(_, &[Operand], _); 7] = [
+            (Opcode::Add, &[REGISTER, HALF], [true, true]),
+            (Opcode::Pow, &[REGISTER, HALF], [true, false]),
+            (Opcode::Pow, &[HALF, REGISTER], [false, false]),
+            (Opcode::Shl, &[HALF, REGISTER], [false, false]),
+            (Opcode::Mad, &[REGISTER, REGISTER, HALF], [false, false]),
+            (Opcode::Lrp, &[HALF, REGISTER, REGISTER], [false, false]),
+            (Opcode::Mad, &[REGISTER; 3], [true, true]),
+        ];
+        for (op, sources, expected) in cases {
+            let verdicts =
+                [&Device::GEN9, &Device::GEN7_5].map(|device| verdict(device, op, sources).is_ok());
+            assert_eq!(verdicts, expected, "{op:?} {sources:?}");
+        }
+    }
+}

@@ -24,6 +24,10 @@ pub fn run(code: &mut Code, hoists: bool) {
             if stays[reg.index()] {
                 latest = nesting.dominator(latest, spot);
             }
+            // Shaders look up a texture at a varying in any branch, and expect the right level.
+            if stays[reg.index()] && inst.op == Opcode::Pln && earliest[index] == 0 {
+                latest = nesting.outside_all(latest);
+            }
             // Even without hoisting, nothing enters a loop.
             let limit = if hoists { earliest[index] } else { place };
             let target = nesting.outside_loops(latest, limit);

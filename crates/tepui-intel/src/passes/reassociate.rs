@@ -86,10 +86,23 @@ pub fn run(code: &mut Code) {
 impl Regrouper<'_> {
     /// The place of the instruction that computes a value for one user, if it has this op.
     fn private(&self, value: Operand, op: Opcode) -> Option<u32> {
+        self.producer(value, op, 1)
+    }
+
+    /// The same for `x * k` that is only squared, where `k` can then join other constants.
+    fn squared_multiple(&self, value: Operand, square: &Inst) -> Option<u32> {
+        let is_square = square.op == Opcode::Mul && square.sources() == [value, value];
+        let place = self.producer(value, Opcode::Mul, 2).filter(|_| is_square)?;
+        self.code.insts[place as usize].sources[1]
+            .is_immediate()
+            .then_some(place)
+    }
+
+    fn producer(&self, value: Operand, op: Opcode, uses: u32) -> Option<u32> {
         let reg = value.whole_reg().filter(|_| !value.absolute)?;
         let place = *self.definitions.get(reg.index())?;
         let inst = self.code.insts.get(place as usize)?;
-        (self.uses[reg.index()] == 1 && inst.op == op && may_regroup(inst)).then_some(place)
+        (self.uses[reg.index()] == uses && inst.op == op && may_regroup(inst)).then_some(place)
     }
 
     fn find_trees(&self) -> Vec<Tree> {
@@ -104,8 +117,9 @@ impl Regrouper<'_> {
             let mut terms: SmallVec<[Term; 4]> = inst.sources().iter().map(term).collect();
             let mut next = 0;
             while next < terms.len() && terms.len() < MAX_TERMS {
-                let value = terms[next].value;
-                let Some(place) = self.private(value, inst.op) else {
+                let Term { value, place: user } = terms[next];
+                let squared = || self.squared_multiple(value, &self.code.insts[user as usize]);
+                let Some(place) = self.private(value, inst.op).or_else(squared) else {
                     next += 1;
                     continue;
                 };

@@ -70,12 +70,12 @@ impl Selector<'_> {
                 read.words.get(index as usize).copied().filter(|_| is_same)
             });
             let word = known.unwrap_or_else(|| {
-                // A read of constants starts at a round offset, where its twins start too.
+                // A read of constants starts at a round address, where its twins start too.
                 let aligned = offset - offset % MESSAGE_BYTES;
                 let last = place.offset_of(ty.width() - 1);
                 let is_shared =
                     effect == Effect::Pinned && last.wrapping_sub(aligned) < MESSAGE_BYTES;
-                let start = if is_shared && (offset as i32) >= 0 {
+                let start = if is_shared && place.strides.is_multiple_of(MESSAGE_BYTES) {
                     aligned
                 } else {
                     offset

@@ -11,6 +11,7 @@ const MAX_WIDE_PARAMETERS: usize = 5;
 fn is_narrow(message: &Message) -> bool {
     match message.function {
         Function::ImageRead | Function::ImageWrite | Function::ImageAtomic(_) => true,
+        Function::RenderTarget { is_dual, .. } => is_dual,
         Function::Sampler { op, .. } => {
             matches!(op, SamplerOp::Gradients | SamplerOp::GradientsCompare)
                 || message.payload.len() - usize::from(message.wholes) > MAX_WIDE_PARAMETERS

@@ -24,13 +24,16 @@ use tepui_source::{Diagnostic, Span};
 use crate::build::Builder;
 use crate::code::{Code, DataType, Operand};
 use crate::state::State;
-use crate::unsupported;
+use crate::{too_many, unsupported};
 pub use survey::Survey;
 
 type Selected<T = ()> = Result<T, Diagnostic>;
 
 /// The components of a scalar or vector.
 type Words = [Operand; 4];
+
+/// Before any is removed. The largest real kernels have a few thousand.
+const MAX_INSTRUCTIONS: usize = 400_000;
 
 const NO_WORDS: Words = [Operand::UNDEFINED; 4];
 
@@ -117,6 +120,9 @@ impl Selector<'_> {
             let inst = self.body.inst(value);
             self.b.location = inst.origin.location;
             self.b.is_exact = inst.mode.exact;
+            if self.b.code.insts.len() > MAX_INSTRUCTIONS {
+                return Err(too_many(self.span(), "instructions"));
+            }
             match inst.op {
                 op if op.control().is_some() => self.control(inst)?,
                 op if op.is_terminator() => self.terminator(inst, branch),

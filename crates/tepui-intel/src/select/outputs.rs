@@ -149,9 +149,7 @@ impl Selector<'_> {
                 header = self.target_header(header[0], target);
                 message = message.with_header(&header);
             }
-            let mut inst = Inst::send(message, Effect::Writes);
-            inst.predicate = self.live_lanes().filter(|_| self.survey.discards);
-            self.b.push(inst);
+            self.send(message, Operand::NULL, Effect::Writes);
         }
     }
 

@@ -20,6 +20,8 @@ pub struct Place {
     pub variable: Operand,
     /// The distance between its components.
     pub spacing: u32,
+    /// The bits of all the strides in `variable`, whose lowest tells how that is aligned.
+    pub strides: u32,
 }
 
 impl Place {
@@ -83,6 +85,7 @@ impl Selector<'_> {
             constant: start,
             variable: Operand::int(0),
             spacing: 4,
+            strides: 0,
         };
         for &index in indices {
             let known = self.constant_index(index, ty);
@@ -125,6 +128,7 @@ impl Selector<'_> {
         };
         place.constant = place.constant.wrapping_add(known.wrapping_mul(stride));
         if let Some(variable) = variable.filter(|variable| !variable.is_undefined()) {
+            place.strides |= stride;
             let scaled = self.b.multiply(variable, Operand::uint(stride));
             place.variable = match place.is_fixed() {
                 true => scaled,

@@ -3,9 +3,7 @@
 use super::jumps::{self, Targets};
 use super::{INSTRUCTION_BYTES, descriptor};
 use crate::Device;
-use crate::code::{
-    Code, DataType, Function, Inst, Lanes, Message, Opcode, Operand, Region, Storage,
-};
+use crate::code::{Code, DataType, Inst, Lanes, Message, Opcode, Operand, Region, Storage};
 
 const FILE_ARCHITECTURE: u32 = 0;
 const FILE_GENERAL: u32 = 1;
@@ -141,15 +139,11 @@ impl Encoder<'_> {
 
     fn destination(&mut self, operand: Operand, is_align16: bool) {
         let [_, register, offset] = address(operand);
-        let stride = if let Region::Lanes(stride) = operand.region {
-            stride
-        } else {
-            1
-        };
+
         self.kind(0, operand);
         self.set(48, if is_align16 { 0xF } else { offset });
         self.set(53, register);
-        self.set(61, stride_code(stride));
+        self.set(61, stride_code(operand.stride()));
     }
 
     fn source(&mut self, index: usize, operand: Operand) {
@@ -230,15 +224,14 @@ impl Encoder<'_> {
     }
 
     fn send(&mut self, inst: &Inst, message: &Message, descriptor: u32) {
-        // A write to a render target waits for those of earlier threads to the same pixels.
-        let waits = matches!(message.function, Function::RenderTarget { .. });
-        let second = message.payload.get(usize::from(message.split));
-        self.bits += u128::from(waits) + if second.is_some() { 2 } else { 0 };
+        let second = message.second_range();
+        // The opcodes of `sendc`, `sends` and `sendsc` follow that of `send`.
+        self.bits += u128::from(message.waits_for_pixels()) + 2 * u128::from(second.is_some());
         self.set(24, message.unit().into());
         self.set(127, message.ends_thread.into());
         let is_indirect = inst.sources[0].storage == Storage::Address;
         let first = message.payload[0].with_type(DataType::Ud);
-        let Some(&second) = second else {
+        let Some(second) = second else {
             self.destination(inst.dst.with_type(DataType::Uw), false);
             // Where messages can be split, the bits of the region belong to a second descriptor.
             self.source(

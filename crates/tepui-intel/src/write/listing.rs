@@ -59,95 +59,79 @@ fn instruction(code: &Code, inst: &Inst, targets: Targets) -> String {
     let predicate = inst.predicate.map(|predicate| {
         let sign = if predicate.is_inverted { "~" } else { "" };
         let group = if predicate.is_by_quad { ".all4h" } else { "" };
-        format!(
-            "({sign}{}{group})",
-            flag_name(predicate.flag().unwrap_or(0))
-        )
-    });
-    let prefix = predicate.unwrap_or_else(|| {
-        if let Lanes::Unmasked(_) = inst.lanes {
-            "(W)"
-        } else {
-            ""
+        match predicate.flag() {
+            Some(flag) => format!("({sign}{}{group})", flag_name(flag)),
+            None => format!(
+                "({sign}{} {} 0)",
+                register(predicate.test),
+                condition_name(predicate.condition)
+            ),
         }
-        .to_owned()
     });
+    let is_unmasked = matches!(inst.lanes, Lanes::Unmasked(_));
+    let prefix = predicate.unwrap_or(if is_unmasked { "(W)" } else { "" }.to_owned());
     let mut name = inst.op.name().to_owned();
-    let mut operands: Vec<String> = labels_of(inst, targets)
-        .map(|to| format!("L{}", to * INSTRUCTION_BYTES))
-        .collect();
-    if let Some(message) = &inst.message {
-        name += if usize::from(message.split) < message.payload.len() {
-            "s"
-        } else {
-            ""
-        };
-        name += if let Function::RenderTarget { .. } = message.function {
-            "c"
-        } else {
-            ""
-        };
-        operands = send_operands(inst, message, descriptor(inst, code.width));
-    } else if !inst.op.is_control() && inst.op != Opcode::Nop {
-        operands.extend(
-            inst.condition
-                .zip(inst.flag)
-                .map(|(by, flag)| format!("({}){}", condition_name(by), flag_name(flag))),
-        );
-        let stride = if let Region::Lanes(stride) = inst.dst.region {
-            stride
-        } else {
-            1
-        };
-        let saturation = if inst.saturates { "(sat)" } else { "" };
-        operands.push(format!(
-            "{saturation}{}<{stride}>:{}",
-            register(inst.dst),
-            type_name(inst.dst.ty)
-        ));
-        operands.extend(
-            inst.sources()
-                .iter()
-                .map(|&operand| source(inst.op, operand, lanes)),
-        );
-    }
+    let operands = match &inst.message {
+        Some(message) => {
+            name += if message.lengths[1] > 0 { "s" } else { "" };
+            name += if message.waits_for_pixels() { "c" } else { "" };
+            send_operands(inst, message, descriptor(inst, code.width))
+        }
+        None if inst.op.is_control() || inst.op == Opcode::Nop => {
+            let label = |number| format!("L{}", number * INSTRUCTION_BYTES);
+            labels_of(inst, targets).map(label).collect()
+        }
+        None => alu_operands(inst, lanes),
+    };
     let first_lane = if inst.lanes == Lanes::Half(1) { 8 } else { 0 };
-    format!(
-        "{prefix:8} {:18} {}",
-        format!("{name} ({lanes}|M{first_lane})"),
-        operands.join("  ")
-    )
+    let head = format!("{name} ({lanes}|M{first_lane})");
+    format!("{prefix:8} {head:18} {}", operands.join("  "))
 }
 
+fn alu_operands(inst: &Inst, lanes: u8) -> Vec<String> {
+    let flag = inst.flag.map(flag_name).unwrap_or_default();
+    let test = inst
+        .condition
+        .map(|by| format!("({}){flag}", condition_name(by)));
+    let saturation = if inst.saturates { "(sat)" } else { "" };
+    let (stride, ty) = (inst.dst.stride(), type_name(inst.dst.ty));
+    let result = format!("{saturation}{}<{stride}>:{ty}", register(inst.dst));
+    let sources = inst.sources().iter();
+    let sources = sources.map(|&operand| source(inst.op, operand, lanes));
+    test.into_iter().chain([result]).chain(sources).collect()
+}
+
+/// Allocated code has ranges of registers, and code before that the parts of the payload.
 fn send_operands(inst: &Inst, message: &Message, descriptor: u32) -> Vec<String> {
-    let range = |operand: Operand, length: u8| match operand.storage {
+    let range = |(operand, length): (Operand, u8)| match operand.storage {
         Storage::Grf(first) => format!("r{first}:{length}"),
-        _ => "null".to_owned(),
+        _ => register(operand),
     };
-    let mut operands = vec![
-        range(inst.dst, message.lengths[2]),
-        range(message.payload[0], message.lengths[0]),
-    ];
-    operands.extend(
-        message
-            .payload
-            .get(usize::from(message.split))
-            .map(|&part| range(part, message.lengths[1])),
-    );
-    operands.push(match inst.sources[0].storage {
+    let [first, second, reply] = message.lengths;
+    let mut ranges = vec![(inst.dst, reply)];
+    if first == 0 {
+        ranges.extend(message.payload.iter().map(|&part| (part, 0)));
+    } else {
+        ranges.push((message.payload[0], first));
+        ranges.extend(message.second_range().map(|part| (part, second)));
+    }
+    let descriptor = match inst.sources[0].storage {
         Storage::Address => "a0.0".to_owned(),
         _ => format!("{descriptor:#010X}"),
-    });
+    };
     let what = match message.function {
         Function::Sampler { op, .. } => format!("{op:?}"),
-        Function::RenderTarget { .. } => "RenderTarget".to_owned(),
         other => format!("{other:?}").split([' ', '(']).take(1).collect(),
     };
-    operands.push(format!(
+    let notes = format!(
         "{{{what}{}}}",
         if message.ends_thread { ", EOT" } else { "" }
-    ));
-    operands
+    );
+    ranges
+        .into_iter()
+        .map(range)
+        .chain([descriptor, notes])
+        .collect()
 }
 
 fn condition_name(condition: Condition) -> &'static str {
@@ -162,12 +146,15 @@ fn register(operand: Operand) -> String {
     let element = u32::from(operand.offset) / operand.ty.bytes();
     match operand.storage {
         Storage::Grf(number) => format!("r{number}.{element}"),
+        Storage::Reg(reg) => format!("v{}.{element}", reg.0),
+        Storage::Immediate(bits) => format!("{bits:#X}"),
+        Storage::Undefined => "undefined".to_owned(),
         Storage::Flag(flag) => flag_name(flag),
         Storage::Accumulator => "acc0.0".to_owned(),
         Storage::Address => "a0.0".to_owned(),
         Storage::State => format!("sr0.{element}"),
         Storage::Notification => "n0.0".to_owned(),
-        _ => "null".to_owned(),
+        Storage::Null => "null".to_owned(),
     }
 }
 

@@ -5,7 +5,7 @@ mod jumps;
 mod listing;
 mod statistics;
 
-use crate::code::{Inst, Lanes, Operand, Storage};
+use crate::code::{Inst, Lanes};
 pub use encode::encode;
 pub use listing::listing;
 pub use statistics::{Statistics, statistics};
@@ -24,12 +24,4 @@ pub fn descriptor(inst: &Inst, width: u8) -> u32 {
         message.descriptor(lanes, inst.lanes == Lanes::Half(1))
     });
     own + inst.sources[0].bits().unwrap_or(0)
-}
-
-/// Whether a result of up to two registers may cover the register of a source.
-pub fn overlaps(result: Operand, source: Operand) -> bool {
-    match (result.storage, source.storage) {
-        (Storage::Grf(first), Storage::Grf(read)) => (first..first + 2).contains(&read),
-        _ => false,
-    }
 }

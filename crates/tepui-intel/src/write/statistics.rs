@@ -75,11 +75,7 @@ fn registers(code: &Code, inst: &Inst) -> ([Range<usize>; 3], Range<usize>) {
         _ => 0..0,
     };
     if let Some(message) = &inst.message {
-        let second = message
-            .payload
-            .get(usize::from(message.split))
-            .copied()
-            .unwrap_or(Operand::NULL);
+        let second = message.second_range().unwrap_or(Operand::NULL);
         let [first, rest, reply] = message.lengths.map(u32::from);
         return (
             [from(message.payload[0], first), from(second, rest), 0..0],

@@ -148,6 +148,7 @@ fn widen(module: &mut Module, old: &Body, narrow: &[Scalar]) -> Body {
         effects: &vec![tepui_ir::Effects::all(); module.functions.len()],
         owned: &[],
         packable: &[],
+        unrolls_freely: false,
     };
     let body = dead_code::run(module, &body, &context).unwrap_or(body);
     let mut unfolder = Unfolder {

@@ -17,9 +17,13 @@ use crate::rebuild::{Folder, Replay, Source};
 const FREE_GROWTH: usize = 12;
 /// The same, where the counter indexes a variable that could be promoted or packed.
 const PROMOTING_GROWTH: usize = 400;
+/// These two, for a target that makes the final machine code.
+const MACHINE_GROWTH: usize = 800;
+const MACHINE_PROMOTING_GROWTH: usize = 1600;
 /// The same, where the source asks for unrolling.
 const REQUESTED_GROWTH: usize = 16_384;
 const MAX_TRIPS: usize = 64;
+const MAX_MACHINE_TRIPS: usize = 32;
 const MAX_REQUESTED_TRIPS: usize = 4096;
 /// The test, its branch and `Break`, the step and the `Continue`, which all fold away.
 const LOOP_OVERHEAD: usize = 6;
@@ -94,8 +98,12 @@ fn decide(
         ControlHint::Keep => return None,
         ControlHint::Expand => (MAX_REQUESTED_TRIPS, REQUESTED_GROWTH),
         ControlHint::None if indexes_divisible(module, body, context, control, &counted) => {
-            (MAX_TRIPS, PROMOTING_GROWTH)
+            match context.unrolls_freely {
+                true => (MAX_TRIPS, MACHINE_PROMOTING_GROWTH),
+                false => (MAX_TRIPS, PROMOTING_GROWTH),
+            }
         }
+        ControlHint::None if context.unrolls_freely => (MAX_MACHINE_TRIPS, MACHINE_GROWTH),
         ControlHint::None => (MAX_TRIPS, FREE_GROWTH),
     };
     let counters = counted.counter_values(module, most_trips + 1)?;

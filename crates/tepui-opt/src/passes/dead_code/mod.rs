@@ -52,6 +52,7 @@ pub fn demanded_components(module: &Module, body: &Body) -> Vec<ComponentMask> {
         effects: &vec![Effects::all(); module.functions.len()],
         owned: &[],
         packable: &[],
+        unrolls_freely: false,
     };
     demand::demanded(module, body, &context)
 }

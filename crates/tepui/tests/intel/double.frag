@@ -1,0 +1,4 @@
+#version 400
+uniform double d;
+out float colour;
+void main() { colour = float(d * d); }
