@@ -53,7 +53,8 @@ fn merge_copies(code: &mut Code) {
     let is_plain = |info: &RegInfo| info.class == Class::Varying && !info.is_payload;
     let mut may_merge: Vec<bool> = code.regs.iter().map(is_plain).collect();
     for inst in &code.insts {
-        let is_constrained = inst.message.is_some() || !inst.base.is_null();
+        let is_constrained =
+            inst.message.is_some() || !inst.base.is_null() || inst.effect == Effect::Assigns;
         inst.results()
             .for_each(|reg| may_merge[reg.index()] &= !is_constrained);
     }

@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use tepui_ir::{
     AddressSpace, Body, ConstData, Inst, Module, Op, Region, Scalar, Stage, Type, Value, ValueKind,
 };
+use tepui_opt::analysis::offsets::Offsets;
 use tepui_source::{Diagnostic, Span};
 
 use crate::build::Builder;
@@ -51,7 +52,7 @@ pub fn select(module: &Module, survey: &Survey, builder: Builder) -> Selected<(C
         traffic: buffers::Traffic::default(),
         flow: control::Flow::default(),
         push_limit: 0,
-        member_offsets: FxHashMap::default(),
+        offsets: Offsets::default(),
         sampler_header: None,
     };
     selector.start()?;
@@ -76,7 +77,7 @@ struct Selector<'a> {
     flow: control::Flow,
     /// How many words of loose uniforms may be pushed.
     push_limit: usize,
-    member_offsets: FxHashMap<Type, Vec<u64>>,
+    offsets: Offsets,
     /// The last one made since any branch. The next can be made from it by one instruction.
     sampler_header: Option<Operand>,
 }

@@ -1,7 +1,7 @@
 //! Turns the path of a pointer into an offset in bytes, or into a choice among surfaces.
 
 use tepui_ir::layout::Layout;
-use tepui_ir::{AddressSpace, GlobalId, Type, TypeData, Value};
+use tepui_ir::{GlobalId, Type, Value};
 
 use super::{Selected, Selector};
 use crate::code::{DataType, Opcode, Operand};
@@ -66,8 +66,8 @@ impl Selector<'_> {
     }
 
     /// A constant index past the end counts as the last.
-    fn constant_index(&self, index: Value, ty: Type) -> Option<u32> {
-        let count = self.module.types.part_count(ty).unwrap_or(u32::MAX);
+    fn constant_index(&self, index: Value, count: Option<u32>) -> Option<u32> {
+        let count = count.unwrap_or(u32::MAX);
         let known = self.module.as_integer(index)?;
         Some(known.clamp(0, count.saturating_sub(1).into()) as u32)
     }
@@ -75,43 +75,22 @@ impl Selector<'_> {
     /// Follows indices into a type that starts at byte `start`.
     pub(super) fn place(
         &mut self,
-        mut ty: Type,
-        mut layout: Layout,
+        ty: Type,
+        layout: Layout,
         indices: &[Value],
         start: u32,
     ) -> Place {
-        let types = &self.module.types;
+        let path = self.offsets.follow(self.module, ty, layout, indices);
         let mut place = Place {
-            constant: start,
+            constant: start.wrapping_add(path.members),
             variable: Operand::int(0),
-            spacing: 4,
+            spacing: path.spacing,
             strides: 0,
         };
-        for &index in indices {
-            let known = self.constant_index(index, ty);
-            let part = types.part(ty, known.unwrap_or(0));
-            let stride = match (types.data(ty), known) {
-                (Some(TypeData::Struct(definition)), Some(member)) => {
-                    let key = ty.pointer(AddressSpace::Function, layout);
-                    let entry = self.member_offsets.entry(key);
-                    let offsets = entry.or_insert_with(|| layout.member_offsets(types, ty));
-                    place.constant = place.constant.wrapping_add(offsets[member as usize] as u32);
-                    if definition.is_block {
-                        layout = layout.of_block_member(&definition.members[member as usize]);
-                    }
-                    0
-                }
-                (Some(_), _) => layout.array_stride(types, part) as u32,
-                (None, _) if ty.is_vector() => place.spacing,
-                (None, _) if layout.row_major => {
-                    place.spacing = layout.matrix_stride(ty) as u32;
-                    4
-                }
-                (None, _) => layout.matrix_stride(ty) as u32,
-            };
-            let index = known.map_or_else(|| self.words(index)[0], Operand::uint);
-            self.add_index(&mut place, index, stride);
-            ty = part;
+        for step in path.steps {
+            let known = self.constant_index(step.index, step.count);
+            let index = known.map_or_else(|| self.words(step.index)[0], Operand::uint);
+            self.add_index(&mut place, index, step.stride);
         }
         place
     }
@@ -159,7 +138,7 @@ impl Selector<'_> {
         let types = &self.module.types;
         let (mut offsets, mut index) = (vec![0], Operand::int(0));
         for &value in indices {
-            let known = self.constant_index(value, ty);
+            let known = self.constant_index(value, types.part_count(ty));
             let (part, count) = (
                 types.part(ty, known.unwrap_or(0)),
                 types.part_count(ty).unwrap_or(1),

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use tepui_ir::{Const, ConstData, GlobalId, LayoutId, Module, Scalar, Type};
+use tepui_opt::analysis::interface::part_name;
 
 use super::UniformWord;
 use crate::lower::TIGHT;
@@ -14,16 +15,6 @@ fn word_count(module: &Module, ty: Type) -> u32 {
 fn is_leaf(module: &Module, ty: Type) -> bool {
     let element = module.types.as_array(ty).map_or(ty, |array| array.0);
     !module.types.is_aggregate(element)
-}
-
-fn part_name(module: &Module, whole: &str, ty: Type, position: u32) -> String {
-    match module.types.as_struct(ty) {
-        Some(definition) => {
-            let member = definition.members[position as usize].name;
-            format!("{whole}.{}", module.names.text(member))
-        }
-        None => format!("{whole}[{position}]"),
-    }
 }
 
 /// The name of the uniform that a word lies in, and its number there.

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use tepui_ir::layout::location_count;
 use tepui_ir::{AddressSpace, Builtin, GlobalId, LayoutId, Module, Qualifier, Stage};
+use tepui_opt::analysis::interface::{Part, distance_count};
 
 /// Four components of a vertex or of a fragment's setup data, in the order of a URB entry.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,46 +32,23 @@ pub struct Port {
 }
 
 impl Port {
-    /// An index out of range counts as the last. `None` for a variable without a location.
+    /// `None` for a variable without a location.
     pub fn find(module: &Module, id: GlobalId, path: &[u32]) -> Option<Port> {
-        let (types, global) = (&module.types, module.global(id));
-        let (mut ty, mut builtin, mut flags) = (global.ty, global.builtin, global.qualifiers.flags);
-        let mut location = global.qualifiers.get(LayoutId::Location);
-        let mut component = global.qualifiers.get(LayoutId::Component).unwrap_or(0);
-        // Locations, or the elements of a built-in array.
-        let mut skipped = 0u32;
-        for &index in path {
-            let index = index.min(types.part_count(ty).unwrap_or(1).saturating_sub(1));
-            let part = types.part(ty, index);
-            if let Some(definition) = types.as_struct(ty) {
-                let member = &definition.members[index as usize];
-                let own = member.qualifiers.get(LayoutId::Location);
-                let earlier = definition.members[..index as usize].iter();
-                if own.is_none() && member.builtin.is_none() {
-                    skipped = earlier.fold(skipped, |sum, other| {
-                        sum.saturating_add(location_count(types, other.ty))
-                    });
-                }
-                (location, builtin) = (own.or(location), member.builtin.or(builtin));
-                component = member.qualifiers.get(LayoutId::Component).unwrap_or(0);
-                flags |= member.qualifiers.flags;
-            } else if ty.is_vector() {
-                component += index;
-            } else {
-                skipped = skipped.saturating_add(index.saturating_mul(location_count(types, part)));
-            }
-            ty = part;
-        }
-        let (slot, first) = match builtin {
-            None if global.qualifiers.get(LayoutId::Index) == Some(1) => (Slot::SecondColour, 0),
-            None => (Slot::Location(location?.saturating_add(skipped)), 0),
-            Some(builtin) => builtin_slot(module, id, builtin, skipped),
+        let part = Part::find(module, id, path);
+        let is_second = module.global(id).qualifiers.get(LayoutId::Index) == Some(1);
+        let (slot, first) = match part.builtin {
+            None if is_second => (Slot::SecondColour, 0),
+            None => (
+                Slot::Location(part.location?.saturating_add(part.skipped)),
+                0,
+            ),
+            Some(builtin) => builtin_slot(module, id, builtin, part.skipped),
         };
         Some(Port {
             slot,
-            component: first + component,
-            builtin,
-            flags,
+            component: first + part.component,
+            builtin: part.builtin,
+            flags: part.flags,
         })
     }
 }
@@ -106,10 +83,6 @@ pub fn distance_counts(module: &Module) -> [u32; 2] {
         Stage::Vertex => AddressSpace::Output,
         _ => AddressSpace::Input,
     };
-    [Builtin::ClipDistance, Builtin::CullDistance].map(|builtin| {
-        let mut globals = module.globals.iter();
-        let found = globals.find(|g| g.builtin == Some(builtin) && g.space == space);
-        let mentioned = found.filter(|global| global.is_mentioned);
-        mentioned.map_or(0, |global| module.types.part_count(global.ty).unwrap_or(0))
-    })
+    [Builtin::ClipDistance, Builtin::CullDistance]
+        .map(|builtin| distance_count(module, space, builtin))
 }

@@ -2,7 +2,9 @@
 
 pub mod calls;
 mod counted_loop;
+pub mod interface;
 pub mod memory;
+pub mod offsets;
 mod structure;
 
 pub use crate::passes::dead_code::demanded_components;

@@ -1,6 +1,7 @@
 //! The semantics that stand for built-in inputs and outputs.
 
 use tepui_ir::{AddressSpace, Builtin, Module, Stage};
+use tepui_opt::analysis::interface::distance_count;
 
 use crate::code::{File, Semantic};
 
@@ -70,25 +71,4 @@ fn is_system_value(stage: Stage, semantic: Semantic) -> bool {
         GridSize | BlockId | ThreadId => true,
         _ => false,
     }
-}
-
-/// The length of `gl_ClipDistance` or `gl_CullDistance`, on its own or in `gl_in` or `gl_out`.
-pub fn distance_count(module: &Module, space: AddressSpace, builtin: Builtin) -> u32 {
-    let globals = module.globals.iter();
-    let lengths = globals
-        .filter(|g| g.space == space && g.is_mentioned)
-        .filter_map(|global| {
-            let ty = match module.types.as_struct(module.types.innermost(global.ty)) {
-                Some(block) => {
-                    block
-                        .members
-                        .iter()
-                        .find(|m| m.builtin == Some(builtin))?
-                        .ty
-                }
-                None => Some(global.ty).filter(|_| global.builtin == Some(builtin))?,
-            };
-            module.types.part_count(ty)
-        });
-    lengths.max().unwrap_or(0)
 }

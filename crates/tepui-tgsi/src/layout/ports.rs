@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use tepui_ir::layout::location_count;
-use tepui_ir::{
-    AddressSpace, Builtin, GlobalId, LayoutId, Qualifier, Qualifiers, Scalar, Stage, Type,
-};
+use tepui_ir::{AddressSpace, Builtin, GlobalId, LayoutId, Qualifier, Scalar, Stage};
+use tepui_opt::analysis::interface::Part;
 use tepui_source::Diagnostic;
 
 use super::{Layout, builtins, take};
@@ -48,35 +47,15 @@ impl Ports {
     }
 }
 
-/// How far a walk into a variable has come.
-struct Walk {
-    ty: Type,
-    builtin: Option<Builtin>,
-    location: Option<u32>,
-    /// Locations, or the elements of a built-in array.
-    skipped: u32,
-    component: u32,
-    flags: Qualifier,
-    stream: u32,
-}
-
-impl Walk {
-    fn qualify(&mut self, qualifiers: &Qualifiers) {
-        self.component = qualifiers.get(LayoutId::Component).unwrap_or(0);
-        self.stream = qualifiers.get(LayoutId::Stream).unwrap_or(self.stream);
-        self.flags |= qualifiers.flags;
-    }
-}
-
 impl Layout<'_> {
     /// Finds a part of an input or output. `path` leaves out the vertex.
     pub fn port(&mut self, id: GlobalId, path: &[u32]) -> Result<Port, Diagnostic> {
         let (module, global) = (self.module, self.module.global(id));
-        let walk = self.walk(id, path);
+        let part = Part::find(module, id, path);
         let is_input = global.space == AddressSpace::Input;
         let is_attribute = is_input
             && module.stage == Stage::Vertex
-            && walk.builtin.is_none_or(|builtin| {
+            && part.builtin.is_none_or(|builtin| {
                 matches!(
                     builtin,
                     Builtin::FixedAttribute | Builtin::Color | Builtin::SecondaryColor
@@ -84,18 +63,18 @@ impl Layout<'_> {
             });
         let file = if is_input { File::Input } else { File::Output };
         let (file, semantic, first_channel) = if is_attribute {
-            (file, None, 4 * (self.attribute(id)? + walk.skipped))
-        } else if let Some(builtin) = walk.builtin {
-            let found = builtins::locate(module, global.space, builtin, walk.skipped);
+            (file, None, 4 * (self.attribute(id)? + part.skipped))
+        } else if let Some(builtin) = part.builtin {
+            let found = builtins::locate(module, global.space, builtin, part.skipped);
             let refusal = || unsupported(global.span, &format!("`{}`", builtin.name()));
             let (file, semantic, channel) = found.ok_or_else(refusal)?;
             (file, Some(semantic), channel)
         } else {
             let missing = || unsupported(global.span, "an input or output without a location");
-            let index = walk
+            let index = part
                 .location
                 .ok_or_else(missing)?
-                .saturating_add(walk.skipped);
+                .saturating_add(part.skipped);
             let limit = match module.stage {
                 Stage::TessControl => FIRST_MIRROR,
                 _ => MAX_SEMANTIC_INDEX,
@@ -107,69 +86,25 @@ impl Layout<'_> {
             let second = global.qualifiers.get(LayoutId::Index).unwrap_or(0);
             let semantic = match module.stage {
                 Stage::Fragment if !is_input => Semantic::Colour,
-                _ if walk.flags.contains(Qualifier::PATCH) => Semantic::Patch,
+                _ if part.flags.contains(Qualifier::PATCH) => Semantic::Patch,
                 _ => Semantic::Generic,
             };
             (file, Some(semantic), 4 * (index + second))
         };
-        let is_flat = walk.ty.component() != Some(Scalar::F32);
+        let is_flat = part.ty.component() != Some(Scalar::F32);
         Ok(Port {
             file,
             semantic,
-            first_channel: first_channel + walk.component,
-            flags: walk.flags
+            first_channel: first_channel + part.component,
+            flags: part.flags
                 | if is_flat {
                     Qualifier::FLAT
                 } else {
                     Qualifier::empty()
                 },
-            stream: walk.stream,
+            stream: part.stream,
             is_per_vertex: module.is_per_vertex(global),
         })
-    }
-
-    /// An index out of range counts as the last.
-    fn walk(&self, id: GlobalId, path: &[u32]) -> Walk {
-        let (types, global) = (&self.module.types, self.module.global(id));
-        let is_per_vertex = self.module.is_per_vertex(global);
-        let mut walk = Walk {
-            ty: if is_per_vertex {
-                types.part(global.ty, 0)
-            } else {
-                global.ty
-            },
-            builtin: global.builtin,
-            location: global.qualifiers.get(LayoutId::Location),
-            skipped: 0,
-            component: 0,
-            flags: Qualifier::empty(),
-            stream: 0,
-        };
-        walk.qualify(&global.qualifiers);
-        for &index in path {
-            let index = index.min(types.part_count(walk.ty).unwrap_or(1).saturating_sub(1));
-            let part = types.part(walk.ty, index);
-            let mut skip = |count: u32| walk.skipped = walk.skipped.saturating_add(count);
-            if let Some(definition) = types.as_struct(walk.ty) {
-                let (earlier, rest) = definition.members.split_at(index as usize);
-                match rest[0].qualifiers.get(LayoutId::Location) {
-                    Some(location) => walk.location = Some(location),
-                    None if rest[0].builtin.is_some() => walk.builtin = rest[0].builtin,
-                    None => earlier
-                        .iter()
-                        .for_each(|m| skip(location_count(types, m.ty))),
-                }
-                if definition.is_block {
-                    walk.qualify(&rest[0].qualifiers);
-                }
-            } else if walk.ty.is_vector() {
-                walk.component += index * part.component().map_or(1, |s| s.bytes() / 4);
-            } else {
-                skip(index.saturating_mul(location_count(types, part)));
-            }
-            walk.ty = part;
-        }
-        walk
     }
 
     /// The first register of a vertex attribute.

@@ -1,8 +1,9 @@
 //! The `PROPERTY` lines, which hold the execution modes.
 
 use tepui_ir::{AddressSpace, Builtin, DepthLayout, Primitive, Spacing, Stage, Winding};
+use tepui_opt::analysis::interface::distance_count;
 
-use super::{Layout, builtins};
+use super::Layout;
 use crate::code::{File, Semantic};
 
 #[derive(Default)]
@@ -52,7 +53,7 @@ impl Layout<'_> {
                 (Builtin::ClipDistance, "NUM_CLIPDIST_ENABLED"),
                 (Builtin::CullDistance, "NUM_CULLDIST_ENABLED"),
             ] {
-                let count = builtins::distance_count(self.module, AddressSpace::Output, builtin);
+                let count = distance_count(self.module, AddressSpace::Output, builtin);
                 out.set_if(count > 0, name, count);
             }
         }

@@ -3,9 +3,9 @@
 use serde_json::json;
 use tepui_ir::layout::{self, Packing};
 use tepui_ir::{AddressSpace, GlobalId, Image, LayoutId, Opaque, Qualifier, Scalar, Type, Types};
+use tepui_opt::analysis::interface::part_name;
 use tepui_source::Diagnostic;
 
-use super::uniforms::part_name;
 use super::{Layout, take};
 use crate::code::{Declaration, File, MAX_REGISTERS, Outer, Target, format_name};
 use crate::{too_many, unsupported};

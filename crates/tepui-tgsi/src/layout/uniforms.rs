@@ -6,6 +6,7 @@
 use serde_json::{Value, json};
 use tepui_ir::layout;
 use tepui_ir::{AddressSpace, Const, ConstData, GlobalId, Module, Scalar, Type, TypeData, Types};
+use tepui_opt::analysis::interface::part_name;
 use tepui_source::Diagnostic;
 
 use super::{Layout, take};
@@ -106,19 +107,6 @@ impl Layout<'_> {
             self.list_uniform(&part_name, part, index, initial.part(module, position));
             index += register_count(types, part) as u32;
         }
-    }
-}
-
-/// The name of an element or member, as OpenGL spells it.
-pub(super) fn part_name(module: &Module, whole: &str, ty: Type, position: u32) -> String {
-    match module.types.as_struct(ty) {
-        Some(definition) => {
-            let member = module
-                .names
-                .text(definition.members[position as usize].name);
-            format!("{whole}.{member}")
-        }
-        None => format!("{whole}[{position}]"),
     }
 }
 

@@ -18,6 +18,7 @@ mod variables;
 
 use rustc_hash::FxHashMap;
 use tepui_ir::{Body, ConstData, Inst, Module, Op, Region, Scalar, Type, Value, ValueKind};
+use tepui_opt::analysis::offsets::Offsets;
 use tepui_source::{Diagnostic, Span};
 
 use self::lanes::{Lane, Lanes, Scoped};
@@ -43,7 +44,7 @@ pub fn select<'m>(module: &'m Module, layout: &mut Layout<'m>) -> Selected<Code>
         gathered: Scoped::default(),
         sums: Scoped::default(),
         variables: FxHashMap::default(),
-        member_offsets: FxHashMap::default(),
+        offsets: Offsets::with_own_sizes(pointers::register_bytes),
         indexed: variables::indexed_variables(body),
         reads_gl_out: ports::reads_gl_out(module, body),
         span: Span::NONE,
@@ -71,7 +72,7 @@ struct Selector<'a, 'm> {
     sums: Scoped<pointers::Terms, Lane>,
     /// The first temporary of each variable.
     variables: FxHashMap<Value, Register>,
-    member_offsets: FxHashMap<Type, Vec<u64>>,
+    offsets: Offsets,
     /// The variables that have an index that is not constant.
     indexed: rustc_hash::FxHashSet<Value>,
     reads_gl_out: bool,

@@ -1,8 +1,8 @@
 //! Turns the path of a pointer into an offset: a constant, and indices times strides.
 
 use smallvec::SmallVec;
-use tepui_ir::layout::{Layout, Packing};
-use tepui_ir::{AddressSpace, Alu, Op, Scalar, Type, TypeData, Value};
+use tepui_ir::layout::Layout;
+use tepui_ir::{Alu, Op, Type, Types, Value};
 
 use super::Selector;
 use super::lanes::Lane;
@@ -68,66 +68,21 @@ impl Selector<'_, '_> {
     /// register.
     pub(super) fn place(
         &mut self,
-        mut ty: Type,
-        mut layout: Layout,
+        ty: Type,
+        layout: Layout,
         indices: &[Value],
         start: u32,
     ) -> Place {
-        let types = &self.module.types;
-        let (mut offset, mut spacing) = (Offset::new(start), None);
-        for &index in indices {
-            let member = self.module.as_integer(index).unwrap_or(0) as u32;
-            let part = types.part(ty, member);
-            let scalar_size = ty.component().map_or(4, Scalar::bytes).into();
-            let stride = match types.data(ty) {
-                Some(TypeData::Struct(definition)) => {
-                    offset = offset.plus(self.member_offset(ty, layout, member) as u32);
-                    if definition.is_block {
-                        layout = layout.of_block_member(&definition.members[member as usize]);
-                    }
-                    ty = part;
-                    continue;
-                }
-                None if ty.is_vector() => spacing.take().unwrap_or(scalar_size),
-                _ if layout.packing == Packing::None => register_bytes(register_count(types, part)),
-                Some(_) => layout.array_stride(types, part),
-                None if layout.row_major => {
-                    spacing = Some(layout.matrix_stride(ty));
-                    scalar_size
-                }
-                None => layout.matrix_stride(ty),
-            };
-            self.add_index(&mut offset, index, stride as u32, types.part_count(ty));
-            ty = part;
+        let path = self.offsets.follow(self.module, ty, layout, indices);
+        let mut offset = Offset::new(start).plus(path.members);
+        for step in path.steps {
+            self.add_index(&mut offset, step.index, step.stride, step.count);
         }
         Place {
             offset,
-            spacing: spacing.map_or(ty.component().map_or(4, Scalar::bytes), |bytes| {
-                bytes as u32
-            }),
-            layout,
+            spacing: path.spacing,
+            layout: path.layout,
         }
-    }
-
-    fn member_offset(&mut self, ty: Type, layout: Layout, member: u32) -> u64 {
-        let types = &self.module.types;
-        let key = ty.pointer(AddressSpace::Function, layout);
-        let offsets = self.member_offsets.entry(key).or_insert_with(|| {
-            let mut next = 0u64;
-            let advance = |index| {
-                let size = register_bytes(register_count(types, types.part(ty, index)));
-                let start = next;
-                next = next.saturating_add(size);
-                start
-            };
-            match layout.packing {
-                Packing::None => (0..types.part_count(ty).unwrap_or(0))
-                    .map(advance)
-                    .collect(),
-                _ => layout.member_offsets(types, ty),
-            }
-        });
-        offsets[member as usize]
     }
 
     /// A constant index past `count` counts as the last, so that no register is undeclared.
@@ -241,6 +196,6 @@ impl Selector<'_, '_> {
     }
 }
 
-fn register_bytes(count: u64) -> u64 {
-    count.saturating_mul(REGISTER_BYTES.into())
+pub fn register_bytes(types: &Types, ty: Type) -> u64 {
+    register_count(types, ty).saturating_mul(REGISTER_BYTES.into())
 }
