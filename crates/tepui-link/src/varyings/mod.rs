@@ -1,8 +1,8 @@
-//! `trim-varyings`, `move-to-vertex` and `pack-varyings`: what passes between the stages of a program.
+//! `trim-varyings`, `move-to-vertex` and `pack-varyings`: what passes between stages.
 //!
 //! The passes look at one `boundary` at a time, whose two `side`s are flat lists of scalars and
-//! vectors. `reads` and `writes` find what the code does with each component. Trimming and
-//! packing then only give each component a new home, and `rewrite` makes the loads and stores follow.
+//! vectors. `reads` and `writes` find what the code does with each component. Trimming and packing
+//! then only give each component a new home, and `rewrite` makes the loads and stores follow.
 //!
 //! Code crosses a boundary only in `motion`, which the target must allow. Otherwise no stage comes
 //! to use a resource that it did not use before.
