@@ -9,16 +9,6 @@ use tepui_opt::{Pass, PassSet, Trace};
 
 use crate::{Device, Lint, OptionError, Source, SpirvVersion, Stage, TargetEnv};
 
-/// The passes over Intel code, which has no text form until it is finished.
-const UNPRINTED_PASSES: [Pass; 6] = [
-    Pass::Reassociate,
-    Pass::Fuse,
-    Pass::Place,
-    Pass::Scalars,
-    Pass::Schedule,
-    Pass::CombineConstants,
-];
-
 /// What a compilation makes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -203,13 +193,7 @@ impl Options {
     pub fn print_after(&mut self, name: &str) -> Result<(), OptionError> {
         self.printed_passes = match name {
             "all" => PassSet::ALL,
-            _ => match pass_named(name)? {
-                pass if UNPRINTED_PASSES.contains(&pass) => {
-                    let what = format!("printing the code after `{name}`");
-                    return Err(OptionError::Unsupported(what));
-                }
-                pass => self.printed_passes.with(pass),
-            },
+            _ => self.printed_passes.with(pass_named(name)?),
         };
         Ok(())
     }
@@ -383,6 +367,9 @@ impl Options {
 
 fn pass_named(name: &str) -> Result<Pass, OptionError> {
     let Some(pass) = Pass::from_name(name) else {
+        if name == "combine-constants" {
+            return Err(OptionError::Unsupported(format!("the pass `{name}`")));
+        }
         let passes: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
         let message = format!("`{name}` is none of the passes {}", passes.join(", "));
         return Err(OptionError::Invalid(message));

@@ -7,7 +7,7 @@ use tepui_ir::{Control, Inst as IrInst, Op, Region, Value, Values};
 
 use super::{Selected, Selector, data_type, each};
 use crate::code::{
-    Condition, DEAD_FLAG, DataType, Effect, Inst, Lanes, Opcode, Operand, Predicate, Reg,
+    Class, Condition, DEAD_FLAG, DataType, Effect, Inst, Lanes, Opcode, Operand, Predicate, Reg,
 };
 use crate::state::Delivered;
 
@@ -258,7 +258,7 @@ impl Selector<'_> {
         for (to, from) in &mut moves {
             if from.reg() >= first && from.reg() < Some(*to) && from.reg().is_some() {
                 let saved = Inst::new(Opcode::Mov, from.ty, &[*from]).with_effect(Effect::Reads);
-                *from = self.b.define(saved, crate::code::Class::Varying);
+                *from = self.b.define(saved, Class::Varying);
             }
         }
         for (to, from) in moves {

@@ -1,9 +1,9 @@
 //! Vertex attributes, interpolated varyings, and the system values that the payload holds.
 
-use tepui_ir::{Builtin, Qualifier, Stage, Type, Value};
+use tepui_ir::{AddressSpace, Builtin, Qualifier, Stage, Type, Value};
 
 use super::{Selected, Selector, Words, data_type, each, one};
-use crate::code::DataType::{D, F, Ub, Ud, Uw, W};
+use crate::code::DataType::{D, F, Ub, Ud, Uw, V, W};
 use crate::code::{
     Class, DEAD_FLAG, Effect, Inst, Lanes, Opcode, Operand, Predicate, Region, Storage,
 };
@@ -19,7 +19,7 @@ impl Selector<'_> {
 
     pub(super) fn start_compute(&mut self) {
         let mut globals = self.module.globals.iter();
-        let shares = globals.any(|global| global.space == tepui_ir::AddressSpace::Workgroup);
+        let shares = globals.any(|global| global.space == AddressSpace::Workgroup);
         if shares && self.b.device.needs_shared_memory_index {
             let target = Operand::new(Storage::State, Uw).element(Uw, 2);
             let copy = Inst::writing(Opcode::Mov, target, &[self.b.header().element(Uw, 1)]);
@@ -166,7 +166,7 @@ impl Selector<'_> {
                 stride: 2,
                 width: 4,
             });
-            let steps = Operand::immediate(STEPS[usize::from(axis)], crate::code::DataType::V);
+            let steps = Operand::immediate(STEPS[usize::from(axis)], V);
             let sum = Inst::new(Opcode::Add, Uw, &[corners, steps]);
             let lanes = Lanes::Unmasked(self.b.code.width);
             let whole = self.b.define(sum.with_lanes(lanes), Class::Block(1));
@@ -202,7 +202,10 @@ impl Selector<'_> {
         let pair = b.int_op(Opcode::And, b.header().element(Ud, 0), Operand::int(0xC0));
         let first = b.op(Opcode::Shr, Ud, &[pair, Operand::int(5)]);
         let subspan = b.op(Opcode::Shr, Ud, &[lanes, Operand::int(2)]);
-        b.int_op(Opcode::Add, first, subspan)
+        let number = b.int_op(Opcode::Add, first, subspan);
+        // With fewer samples than subspans, the rest are other pixels.
+        let last = self.pushed(Pushed::LastSample, D);
+        self.b.int_op(Opcode::And, number, last)
     }
 
     /// The payload has a byte of sixteenths for x and one for y.

@@ -119,7 +119,7 @@ impl Selector<'_> {
     fn at_each_sample(&mut self, port: &Port, inst: &IrInst, sample: Operand) -> Words {
         let results = each(inst.ty, |_| Operand::of(self.b.variable(), F));
         self.jump(Opcode::Do, None);
-        let chosen = self.largest(sample);
+        let chosen = self.largest_among(sample, None);
         let is_chosen = self.b.compare(Condition::Equal, Ud, sample, chosen);
         let predicate = self.b.predicate(is_chosen);
         self.jump(Opcode::If, Some(predicate));

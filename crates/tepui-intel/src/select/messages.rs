@@ -2,8 +2,10 @@
 
 use super::pointers::Binding;
 use super::{NO_WORDS, Selector, Words};
-use crate::code::DataType::Ud;
-use crate::code::{Class, Effect, Function, Inst, Lanes, Message, Opcode, Operand, Reg, SamplerOp};
+use crate::code::DataType::{Ud, Uw};
+use crate::code::{
+    Class, Effect, Function, Inst, Lanes, Message, Opcode, Operand, Predicate, Reg, SamplerOp,
+};
 
 /// A sampler message has at most eleven registers.
 const MAX_WIDE_PARAMETERS: usize = 5;
@@ -97,10 +99,15 @@ impl Selector<'_> {
         }
     }
 
-    /// The largest value, as unsigned, that an enabled lane has.
+    /// The largest value, as unsigned, that an enabled lane has which has not discarded.
     pub(super) fn largest(&mut self, value: Operand) -> Operand {
+        self.largest_among(value, self.live_lanes().filter(|_| self.survey.discards))
+    }
+
+    pub(super) fn largest_among(&mut self, value: Operand, lanes: Option<Predicate>) -> Operand {
         let width = self.b.code.width;
         let mut spread = Inst::new(Opcode::Mov, Ud, &[self.b.as_type(value, Ud)]);
+        spread.predicate = lanes;
         spread.base = self.zeros(width / 8);
         let mut all = self
             .b
@@ -123,7 +130,7 @@ impl Selector<'_> {
 
     /// The number of each lane.
     pub(super) fn lane_numbers(&mut self) -> Operand {
-        let inst = Inst::new(Opcode::LaneNumbers, crate::code::DataType::Uw, &[]);
+        let inst = Inst::new(Opcode::LaneNumbers, Uw, &[]);
         let numbers = self
             .b
             .define(inst.with_lanes(Lanes::Unmasked(8)), Class::Block(1));

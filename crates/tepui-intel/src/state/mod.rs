@@ -31,6 +31,8 @@ pub enum Pushed {
     Uniform(UniformWord),
     WorkGroups(u32),
     FramebufferHeight,
+    /// One less than the samples in a pixel.
+    LastSample,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

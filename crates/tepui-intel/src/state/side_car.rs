@@ -81,6 +81,7 @@ impl State {
                 json!({"uniform": name, "scalar": scalar})
             }
             Pushed::WorkGroups(axis) => json!({"system": "num_work_groups", "scalar": axis}),
+            Pushed::LastSample => json!({"system": "last_sample", "scalar": 0}),
             Pushed::FramebufferHeight => json!({"system": "framebuffer_height", "scalar": 0}),
         });
         let ranges = self.ranges.iter().map(|range| {

@@ -49,7 +49,12 @@ impl Ports {
 
 impl Layout<'_> {
     /// Finds a part of an input or output. `path` leaves out the vertex.
-    pub fn port(&mut self, id: GlobalId, path: &[u32]) -> Result<Port, Diagnostic> {
+    pub fn port(
+        &mut self,
+        id: GlobalId,
+        path: &[u32],
+        has_mirrors: bool,
+    ) -> Result<Port, Diagnostic> {
         let (module, global) = (self.module, self.module.global(id));
         let part = Part::find(module, id, path);
         let is_input = global.space == AddressSpace::Input;
@@ -75,9 +80,9 @@ impl Layout<'_> {
                 .location
                 .ok_or_else(missing)?
                 .saturating_add(part.skipped);
-            let limit = match module.stage {
-                Stage::TessControl => FIRST_MIRROR,
-                _ => MAX_SEMANTIC_INDEX,
+            let limit = match has_mirrors && !is_input && !part.flags.contains(Qualifier::PATCH) {
+                true => FIRST_MIRROR,
+                false => MAX_SEMANTIC_INDEX,
             };
             if index >= limit {
                 return Err(too_many(global.span, "locations", limit));
@@ -165,7 +170,7 @@ impl Layout<'_> {
         let global = self.module.global(id);
         let is_block = self.module.types.contents(global.ty).has_struct;
         if global.builtin.is_none() && !is_block && !self.ports.named.contains_key(&id) {
-            let port = self.port(id, &[])?;
+            let port = self.port(id, &[], false)?;
             let (number, channel) = self.channel(&port, 0);
             self.ports.named.insert(id, (number, channel.into()));
         }

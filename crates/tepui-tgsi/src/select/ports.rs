@@ -58,7 +58,7 @@ impl Selector<'_, '_> {
         };
         let known = |&index: &Value| self.module.as_integer(index).unwrap_or(0) as u32;
         let path: Vec<u32> = rest.iter().map(known).collect();
-        Ok((self.layout.port(id, &path)?, vertex))
+        Ok((self.layout.port(id, &path, self.reads_gl_out)?, vertex))
     }
 
     pub(super) fn port_register(

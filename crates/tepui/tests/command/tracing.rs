@@ -21,7 +21,6 @@ fn the_code_after_a_pass_is_printed_and_the_output_stays() {
     assert_has(&promoted, "; after promote\nfn @main");
     assert_has(&promoted, "; unroll did not run");
     assert_lacks(&promoted, "variable");
-    folder.fails("--print-after=schedule a.vert", 1, "not supported");
     folder.fails("--print-after=polish a.vert", 2, "is none of the passes");
 }
 

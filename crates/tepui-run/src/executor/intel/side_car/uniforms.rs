@@ -85,6 +85,8 @@ impl<'a> Names<'a> {
             _ if entry.is_null() => Ok(Constant::Anything),
             ("num_work_groups", _) if scalar < 3 => Ok(Constant::WorkgroupCount(scalar)),
             ("framebuffer_height", _) => Ok(Constant::FramebufferHeight),
+            // Every target here has one sample.
+            ("last_sample", _) => Ok(Constant::Literal(0)),
             (_, Some(float)) => Ok(Constant::Literal((float as f32).to_bits())),
             _ => Err(format!("the pushed word {entry} is unknown")),
         }

@@ -1,6 +1,6 @@
 //! `--completions`. A shell is given whole words, such as `--emit=glsl`, each with its text.
 
-use tepui::{Lint, OptionError, Options};
+use tepui::{Lint, OptionError};
 use tepui_ir::Stage;
 use tepui_opt::Pass;
 
@@ -56,10 +56,7 @@ fn words(flag: &str, text: &str) -> Vec<String> {
         "--target-spv=" => return numbered("--target-spv=spv1.", 6, []),
         "-fshader-stage=" => (name, Stage::ALL.iter().map(|s| s.short_name()).collect()),
         "--disable-pass=" => (name, passes.collect()),
-        "--print-after=" => {
-            let is_printed = |pass: &&str| Options::default().print_after(pass).is_ok();
-            (name, passes.chain(["all"]).filter(is_printed).collect())
-        }
+        "--print-after=" => (name, passes.chain(["all"]).collect()),
         _ if value.contains('|') => (name, value.split('|').collect()),
         _ => (name, vec![""]),
     };

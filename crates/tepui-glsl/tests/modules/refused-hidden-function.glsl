@@ -1,1 +1,0 @@
-// error: an interface name that hides the built-in function `floor` is not supported
