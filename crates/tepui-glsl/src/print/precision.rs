@@ -101,6 +101,10 @@ impl Printer<'_> {
     /// The qualifier that a declaration needs in order to have this precision.
     pub(super) fn precision_keyword(&self, ty: Type, precision: Precision) -> Option<&'static str> {
         let ty = self.module.types.innermost(ty.pointee());
+        // A type that names its size takes no qualifier, though a conversion to it has a precision.
+        if ty.component().is_some_and(|scalar| scalar.bytes() != 4) {
+            return None;
+        }
         if !self.module.version.is_es() {
             let is_meaningful = self.module.api == Api::Vulkan && precision.is_relaxed();
             return precision.keyword().filter(|_| is_meaningful);

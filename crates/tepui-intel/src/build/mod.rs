@@ -20,6 +20,9 @@ use crate::code::{
     Reg, Storage,
 };
 
+/// How many rules may be applied one inside another. This only bounds the stack.
+const MAX_RULE_DEPTH: u32 = 8;
+
 pub struct Builder {
     pub code: Code,
     pub device: &'static Device,
@@ -27,6 +30,7 @@ pub struct Builder {
     pub is_exact: bool,
     pub location: Location,
     passes: PassSet,
+    rule_depth: u32,
     numbering: Numbering,
     /// For each register that an instruction computes, its place and the values it can have.
     facts: Vec<(u32, Range)>,
@@ -46,6 +50,7 @@ impl Builder {
             is_exact: false,
             location: Location::default(),
             passes,
+            rule_depth: 0,
             numbering: Numbering::new(shares_across_branches),
             facts: Vec::new(),
         }
@@ -68,8 +73,12 @@ impl Builder {
         rules::put_immediate_last(&mut inst);
         if inst.base.is_null() && inst.dst.ty.bytes() == 4 {
             let mut known = fold::fold(&inst);
-            if known.is_none() && self.passes.contains(Pass::Algebra) {
+            let may_simplify =
+                self.passes.contains(Pass::Algebra) && self.rule_depth < MAX_RULE_DEPTH;
+            if known.is_none() && may_simplify {
+                self.rule_depth += 1;
                 known = self.simplify(&inst);
+                self.rule_depth -= 1;
             }
             if let Some(value) = known {
                 return value;

@@ -15,6 +15,8 @@ use crate::state::Delivered;
 const SHORT_ARM: usize = 4;
 /// Halting a quad that has discarded pays if it skips a lookup, or so many instructions.
 const WORK_WORTH_A_HALT: usize = 24;
+/// How deep a condition of `discard` is taken apart.
+const MAX_SPLIT_DEPTH: u32 = 4;
 
 #[derive(Default)]
 pub struct Flow {
@@ -160,7 +162,7 @@ impl Selector<'_> {
                 self.jump(Opcode::Break, None);
             }
             (Op::Discard, _) => {
-                self.discard_where(Operand::int(-1));
+                self.discard_where(Operand::int(-1), 0);
                 // What follows would read results that these lanes never wrote.
                 self.halt(false);
             }
@@ -180,7 +182,7 @@ impl Selector<'_> {
             [Some(Op::Yield), Some(Op::Discard)] => self.b.not(boolean),
             _ => return false,
         };
-        self.discard_where(discards);
+        self.discard_where(discards, MAX_SPLIT_DEPTH);
         let here = body.insts(arms[0])[0];
         let skips_work = self.survey.last_lookup > Some(here)
             || body.value_count() - here.index() > WORK_WORTH_A_HALT;
@@ -196,7 +198,8 @@ impl Selector<'_> {
         true
     }
 
-    fn discard_where(&mut self, boolean: Operand) {
+    /// Each side of an `or` marks its own lanes, down to `depth`.
+    fn discard_where(&mut self, boolean: Operand, depth: u32) {
         let b = &mut self.b;
         let mut test = match (b.view(boolean), boolean.bits()) {
             (_, Some(0)) => return,
@@ -204,9 +207,9 @@ impl Selector<'_> {
                 let any = b.header().element(DataType::D, 0);
                 Inst::compare(Condition::Equal, any, any)
             }
-            (Some((Opcode::Or, [x, y, _])), _) if !x.negate && !y.negate => {
-                self.discard_where(x);
-                return self.discard_where(y);
+            (Some((Opcode::Or, [x, y, _])), _) if depth > 0 && !x.negate && !y.negate => {
+                self.discard_where(x, depth - 1);
+                return self.discard_where(y, depth - 1);
             }
             (Some((Opcode::Not, [inner, ..])), _) => b
                 .inverse_comparison(inner)

@@ -1,0 +1,3 @@
+#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types:enable
+layout(location=0)in mediump vec4 v;layout(location=0)out vec4 colour;void main(){f16vec4 a=f16vec4(v);double b=double(v.x);colour=vec4(a*a+a)*float(b*b+b);}
