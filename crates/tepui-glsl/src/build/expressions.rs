@@ -91,11 +91,24 @@ impl FunctionBuilder<'_> {
                 .map(|index| index.clamp(0, (count - 1).max(0)) as u32);
             path = match known {
                 Some(index) => self.part(path, ty, index),
-                None => path.index(self.expression(index)),
+                None => path.index(self.index(ty, index)),
             };
             ty = self.module.types.part(ty, known.unwrap_or(0));
         }
         path
+    }
+
+    /// `nonuniformEXT` does not pass through a variable, so each choice of a resource repeats it.
+    fn index(&mut self, array: Type, index: Value) -> Expr {
+        let (types, name) = (&self.module.types, Intrinsic::NonUniform.name());
+        let block = types.as_struct(types.innermost(array));
+        let is_resource = types.contents(array).has_opaque || block.is_some_and(|s| s.is_block);
+        let expression = self.expression(index);
+        let is_marked = matches!(&expression, Expr::Call(Callee::Builtin(own), _) if own == name);
+        match is_resource && self.nonuniform.contains(index) && !is_marked {
+            true => Expr::call(name, vec![expression]),
+            false => expression,
+        }
     }
 
     pub(super) fn shuffle(&mut self, sources: &[Value], lanes: Lanes) -> Expr {

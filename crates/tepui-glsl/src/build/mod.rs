@@ -15,6 +15,7 @@ use tepui_ir::{
     AddressSpace, Body, Effects, FunctionId, Global, GlobalId, Module, Op, Param, Qualifier, Type,
     Value,
 };
+use tepui_opt::analysis::NonUniform;
 use tepui_opt::analysis::calls::{CallGraph, effects_of};
 use tepui_source::Diagnostic;
 
@@ -137,6 +138,7 @@ fn function(
         plan: &plan,
         constants,
         variables: Variables::new(code, &plan, parameters(code.module, id)),
+        nonuniform: NonUniform::new(code.module, code.body),
         block: Vec::new(),
     };
     for &table in tables {
@@ -161,6 +163,7 @@ struct FunctionBuilder<'a> {
     plan: &'a Plan,
     constants: &'a ConstantWriter<'a>,
     variables: Variables<'a>,
+    nonuniform: NonUniform,
     /// The statements so far of the innermost open block.
     block: Vec<Stmt>,
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
-use tepui_ir::{AddressSpace, GlobalId, LayoutId, Module, Stage};
+use tepui_ir::{AddressSpace, Global, GlobalId, LayoutId, Module, Stage};
 use tepui_opt::lower::Subroutines;
 
 use super::names::{Listing, name_of};
@@ -42,6 +42,7 @@ impl State {
             "surfaces": Value::from_iter(self.surfaces.iter().map(|&one| self.surface(module, one))),
             "samplers": Value::from_iter(self.samplers.iter().map(|&word| handle(module, word))),
             "attributes": attributes(module),
+            "varyings": varyings(module),
             "inputs": Value::from_iter(inputs),
             "outputs": Value::from_iter(self.outputs.iter().map(slot_entry)),
             "clip_distances": clip_distances,
@@ -213,4 +214,34 @@ fn attributes(module: &Module) -> Value {
         let location = global.qualifiers.get(LayoutId::Location)?;
         Some((module.names.text(global.name), location))
     }))
+}
+
+/// Transform feedback captures a vertex shader's outputs by name, or by their qualifiers.
+fn varyings(module: &Module) -> Value {
+    let is_varying =
+        |global: &&Global| global.space == AddressSpace::Output && module.stage == Stage::Vertex;
+    let mut entries = Map::new();
+    for global in module.globals.iter().filter(is_varying) {
+        let ty = module.types.innermost(global.ty);
+        let block = module.types.as_struct(ty).filter(|one| one.is_block);
+        let name = module
+            .names
+            .text(block.map_or(global.name, |block| block.name));
+        let members = block.into_iter().flat_map(|block| &block.members);
+        let members = members.map(|one| {
+            (
+                format!("{name}.{}", module.names.text(one.name)),
+                &one.qualifiers,
+            )
+        });
+        for (name, qualifiers) in members.chain([(name.to_owned(), &global.qualifiers)]) {
+            let layout = qualifiers
+                .layout_values()
+                .map(|(id, value)| (id.name(), value));
+            entries.insert(name, layout.collect());
+        }
+    }
+    let mut all = Value::from(entries);
+    drop_empty(&mut all);
+    all
 }

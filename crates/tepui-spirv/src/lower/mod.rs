@@ -4,6 +4,7 @@ mod interface;
 
 use tepui_ir::layout::Packing;
 use tepui_ir::{Function, Global, Module, Opaque, Scalar, Type};
+use tepui_opt::analysis::may_have_nonuniform;
 use tepui_opt::lower::{ExitRules, inline_calls, single_level_exits, split_aggregate_accesses};
 use tepui_source::Diagnostic;
 
@@ -23,7 +24,7 @@ pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<Vec<Scalar
         interface::check(module, global)?;
     }
     // Only where a handle is picked can it be seen that it is not uniform.
-    let is_nonuniform = has_nonuniform(module);
+    let is_nonuniform = may_have_nonuniform(module);
     inline_calls(module, |module, function| {
         let is_handle =
             |param: &tepui_ir::Param| module.types.contents(param.ty.pointee()).has_opaque;
@@ -35,10 +36,6 @@ pub(crate) fn lower(module: &mut Module, options: &Options) -> Result<Vec<Scalar
         needs_copy_by_parts(module, pointer, options.version)
     });
     Ok(narrow_types(module))
-}
-
-pub(crate) fn has_nonuniform(module: &Module) -> bool {
-    (module.extensions.iter()).any(|&name| module.names.text(name) == "GL_EXT_nonuniform_qualifier")
 }
 
 fn narrow_types(module: &mut Module) -> Vec<Scalar> {

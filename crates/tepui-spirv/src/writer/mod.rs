@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
             only_stored: &[],
             extensions: Vec::new(),
             imports: Vec::new(),
-            nonuniform: crate::lower::has_nonuniform(module).then(Default::default),
+            nonuniform: tepui_opt::analysis::may_have_nonuniform(module).then(Default::default),
             glsl_set: NO_ID,
             entry_point: Section::with_capacity(64),
             strings: Section::default(),

@@ -2,6 +2,7 @@
 
 use spirv::{FunctionControl, Op as Spv, StorageClass};
 use tepui_ir::{Body, Function, FunctionId, Module, Type, Value};
+use tepui_opt::analysis::NonUniform;
 
 use super::{Current, Demand, Ids};
 use crate::writer::{Id, NO_ID, Writer};
@@ -48,7 +49,7 @@ impl<'a> Writer<'a> {
             self.current = Current::new(body);
             self.current.is_entry_point = self.module.entry == Some(id);
             self.current.demand = Demand::of(self.module, body, self.options.version);
-            self.find_nonuniform_values();
+            self.current.nonuniform = NonUniform::new(self.module, self.current.body);
             let words = WORDS_PER_INSTRUCTION * body.value_count();
             self.code.words.reserve(words);
             self.write_function(self.functions.ids[id.index()], function, body);

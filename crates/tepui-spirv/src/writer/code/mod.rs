@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Decoration, GlslStd450Op as Glsl, Op as Spv};
 use tepui_ir::{Body, Inst, Mode, Op, Region, Type, Value, ValueKind};
+use tepui_opt::analysis::NonUniform;
 use tepui_source::{Location, Span};
 
 use super::{Id, NO_ID, Writer};
@@ -44,8 +45,7 @@ pub(super) struct Current<'a> {
     /// Whether results are `OpSpecConstantOp`s among the declarations, and not code.
     is_constant: bool,
     demand: Demand,
-    /// By local value. Empty where the shader has no `nonuniformEXT`.
-    is_nonuniform: Vec<bool>,
+    nonuniform: NonUniform,
     /// By local value. `NO_ID` for one that is only folded into its users.
     ids: Vec<Id>,
     /// Instructions that the writer adds of its own accord, and the region that each stands in.
@@ -65,7 +65,7 @@ impl<'a> Current<'a> {
             mode: Mode::default(),
             is_constant: false,
             demand: Demand::default(),
-            is_nonuniform: Vec::new(),
+            nonuniform: NonUniform::default(),
             ids: vec![NO_ID; body.value_count()],
             reusable: FxHashMap::default(),
             region: Body::ROOT,

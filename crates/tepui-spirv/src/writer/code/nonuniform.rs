@@ -1,34 +1,11 @@
 //! `NonUniform`, which Vulkan wants on the very pointer or handle that an access goes through.
 
 use spirv::{Capability, Decoration, Op as Spv};
-use tepui_ir::{AddressSpace, Dimension, Intrinsic, Op, Opaque, Type, Value};
+use tepui_ir::{AddressSpace, Dimension, Opaque, Type, Value};
 
 use crate::writer::{Id, Writer};
 
 impl Writer<'_> {
-    /// Finds the values of the current function that follow from a `nonuniformEXT`.
-    pub(super) fn find_nonuniform_values(&mut self) {
-        let body = self.current.body;
-        let count = if self.nonuniform.is_some() {
-            body.value_count()
-        } else {
-            0
-        };
-        for inst in (0..count).map(|index| body.inst(Value::local(index))) {
-            let follows = body
-                .operands(inst)
-                .iter()
-                .any(|&operand| self.is_nonuniform(operand));
-            self.current
-                .is_nonuniform
-                .push(follows || inst.op == Op::Intrinsic(Intrinsic::NonUniform));
-        }
-    }
-
-    fn is_nonuniform(&self, value: Value) -> bool {
-        self.current.is_nonuniform.get(value.index()) == Some(&true)
-    }
-
     pub(super) fn nonuniform_copy(&mut self, ty: Type, operand: Value) -> Id {
         let original = self.id(operand);
         let copy = self.compute(Spv::CopyObject, ty, &[original]);
@@ -78,7 +55,7 @@ impl Writer<'_> {
             dynamic
                 .into_iter()
                 .for_each(|capability| self.require(capability));
-            if self.is_nonuniform(index) {
+            if self.current.nonuniform.contains(index) {
                 self.decorate_nonuniform(pointer);
                 nonuniform
                     .into_iter()
