@@ -79,12 +79,9 @@ impl Build {
             let relative = path.strip_prefix(&self.folder).unwrap_or(&path);
             let written = (self.compile_one(&mut compiler, &path))
                 .and_then(|output| write(&out_dir.join(relative), output));
-            diagnostics.extend(
-                written
-                    .err()
-                    .into_iter()
-                    .flat_map(|error| error.diagnostics),
-            );
+            if let Err(error) = written {
+                diagnostics.extend(error.diagnostics);
+            }
         }
         match diagnostics.is_empty() {
             true => Ok(()),
@@ -152,10 +149,19 @@ fn write(stem: &Path, output: Output) -> Result<(), Error> {
         let mut path = stem.to_owned();
         path.as_mut_os_string().push(suffix);
         (fs::create_dir_all(stem.parent().unwrap_or(stem)))
-            .and_then(|()| fs::write(&path, bytes))
+            .and_then(|()| replace(&path, &bytes))
             .map_err(|error| failure("write", &path, &error))?;
     }
     Ok(())
+}
+
+/// A failure leaves the earlier file.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut temporary = path.to_owned();
+    temporary.as_mut_os_string().push(".tmp");
+    (fs::write(&temporary, bytes))
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {

@@ -33,6 +33,7 @@ mod compiler;
 mod diagnostic;
 mod files;
 mod intel;
+mod linking;
 mod named_strings;
 mod options;
 mod program;

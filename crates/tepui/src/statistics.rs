@@ -61,6 +61,11 @@ impl Compiler {
         includer: &mut dyn Includer,
     ) -> Measurement {
         if !source.is_shader_test() {
+            let default_version = crate::webgl::default_version(&[source], options, includer);
+            let source = Source {
+                default_version,
+                ..source
+            };
             let mut pipeline = self.pipeline(source, options, includer);
             let rows = pipeline
                 .optimised()
@@ -142,14 +147,10 @@ fn count_kernel(kernel: &tepui_intel::Kernel) -> Variant {
         it.loops,
         cycles,
     ];
-    (
-        if kernel.width() == 8 {
-            "simd8"
-        } else {
-            "simd16"
-        },
-        counts,
-    )
+    match kernel.width() {
+        8 => ("simd8", counts),
+        _ => ("simd16", counts),
+    }
 }
 
 /// The instructions of the IR, less those that only name a variable or close a region.

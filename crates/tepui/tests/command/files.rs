@@ -38,8 +38,19 @@ fn no_file_is_both_an_output_and_something_else() {
     let folder = Folder::with(&[("a/x.vert", EMPTY), ("b/x.vert", EMPTY)]);
     folder.fails("-c a/x.vert b/x.vert", 2, "`x.vert.spv` would be both");
     folder.fails("a/x.vert -o a/x.vert", 2, "an input");
+    folder.fails("a/x.vert -o b/../a/x.vert", 2, "an input");
+    folder.fails("a/x.vert -MD -MF ./a/x.vert", 2, "an input");
     folder.fails("a/x.vert -o x -MD -MF x", 2, "Make rule");
     assert_eq!(folder.listing(), "a b");
+}
+
+#[test]
+fn a_file_that_would_not_be_written_is_refused() {
+    let folder = Folder::with(&[("x.vert", EMPTY)]);
+    folder.fails("x.vert --emit=ir --reflect=r", 2, "`--reflect`");
+    for flag in ["--reflect=r", "--vn=words", "-MF d"] {
+        folder.fails(&format!("stats {flag} x.vert"), 2, "writes no files");
+    }
 }
 
 #[test]

@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tepui::{OptionError, Stage};
 
-use crate::arguments::{Request, as_text, parse_flags};
+use crate::arguments::{Request, Result, as_text, invalid, missing_value, parse_flags};
 use crate::call::{Call, STANDARD_STREAM};
-
-type Result<T> = std::result::Result<T, OptionError>;
 
 /// What becomes of a flag.
 enum Meaning {
@@ -141,7 +139,7 @@ impl Translator {
             "--client" => match self.text(flag)?.as_str() {
                 "vulkan100" => {}
                 "opengl100" => self.other_flag("-G")?,
-                other => return Err(OptionError::Invalid(format!("`{other}` is not a client"))),
+                other => return Err(invalid(format!("`{other}` is not a client"))),
             },
             "--target-env" => {
                 let name = self.text(flag)?;
@@ -182,8 +180,7 @@ impl Translator {
     }
 
     fn value(&mut self, flag: &str) -> Result<OsString> {
-        let missing = || OptionError::Invalid(format!("`{flag}` needs a value"));
-        self.rest.next().ok_or_else(missing)
+        self.rest.next().ok_or_else(|| missing_value(flag))
     }
 
     fn text(&mut self, flag: &str) -> Result<String> {
@@ -225,7 +222,7 @@ fn follow_conventions(call: &mut Call, stage: Option<Stage>) -> Result<()> {
         input.stage = stage.or_else(|| stage_in_name(&input.path));
         let Some(stage) = input.stage else {
             let message = format!("the name `{}` tells no stage: add `-S STAGE`", input.name());
-            return Err(OptionError::Invalid(message));
+            return Err(invalid(message));
         };
         if !stages.contains(&stage) {
             stages.push(stage);
@@ -233,7 +230,7 @@ fn follow_conventions(call: &mut Call, stage: Option<Stage>) -> Result<()> {
     }
     if stages.len() > 1 && call.output.is_some() {
         let message = "`-o` takes the output of one stage, and there are several";
-        return Err(OptionError::Invalid(message.into()));
+        return Err(invalid(message));
     }
     let count = call.inputs.len();
     call.link = count > 1 && (call.link || stages.len() < count);

@@ -5,12 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use tepui::run::{Picture, Verdict};
-use tepui::{Compiler, Emit, OptionError, Source, TargetEnv};
+use tepui::{Compiler, Emit, Source, TargetEnv};
 
-use crate::arguments::{Request, parse_compilation};
+use crate::arguments::{Request, Result, invalid, missing_value, parse_compilation};
 use crate::call::{Call, is_standard_stream};
-use crate::input;
-use crate::{Status, command_error, eprint, output, print};
+use crate::job::Outcome;
+use crate::output::Files;
+use crate::{Status, command_error, eprint, input};
 
 pub struct RunCall {
     /// With exactly one input.
@@ -19,8 +20,7 @@ pub struct RunCall {
 }
 
 /// Reads what follows `run`. Any flag that is not its own is one of a compilation.
-pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
-    let invalid = |message: &str| OptionError::Invalid(message.into());
+pub fn parse(arguments: &[OsString]) -> Result<Request> {
     let (mut png, mut others) = (None, vec![OsString::from("--emit=ir")]);
     let mut via = Emit::Ir;
     let mut arguments = arguments.iter();
@@ -32,8 +32,8 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             ("--via", "intel") => via = Emit::Intel,
             ("--via", _) => return Err(invalid("`--via=` takes `ir`, `tgsi` or `intel`")),
             ("--png", "") => {
-                let path = arguments.next().map(PathBuf::from);
-                png = Some(path.ok_or_else(|| invalid("`--png` needs a value"))?);
+                let path = arguments.next().ok_or_else(|| missing_value("--png"))?;
+                png = Some(PathBuf::from(path));
             }
             ("--png", path) => png = Some(path.into()),
             _ => others.push(argument.clone()),
@@ -43,31 +43,25 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
         Request::Compile(compilation) => compilation,
         other => return Ok(other),
     };
-    let (options, rule) = (&compilation.options, &compilation.dependencies);
-    let is_same_file = |a: &Path, b: &Path| {
-        a.canonicalize()
-            .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    check(&compilation, png.as_deref())?;
+    compilation.options.emit = via;
+    Ok(Request::Run(Box::new(RunCall { compilation, png })))
+}
+
+fn check(call: &Call, png: Option<&Path>) -> Result<()> {
+    let is_one_test = matches!(&call.inputs[..], [test] if test.is_shader_test());
+    let message = if png.is_some_and(|png| is_standard_stream(png) || call.is_input(png)) {
+        "`--png` needs a file of its own"
+    } else if call.is_traced() {
+        "`tepui run` takes no `--print-after` or `--time-passes`"
+    } else if call.asks_for_files() || call.options.emit != Emit::Ir {
+        "`tepui run` writes nothing but a picture, with `--png`"
+    } else if !is_one_test || call.options.target_env != TargetEnv::OpenGl {
+        "`tepui run` takes one `.shader_test`, for OpenGL"
+    } else {
+        return Ok(());
     };
-    match &compilation.inputs[..] {
-        [test]
-            if png
-                .as_ref()
-                .is_some_and(|png| is_standard_stream(png) || is_same_file(png, &test.path)) =>
-        {
-            Err(invalid("`--png` needs a file of its own"))
-        }
-        _ if compilation.is_traced() => Err(invalid(
-            "`tepui run` takes no `--print-after` or `--time-passes`",
-        )),
-        _ if compilation.output.is_some() || options.emit != Emit::Ir || rule.also => Err(invalid(
-            "`tepui run` writes nothing but a picture, with `--png`",
-        )),
-        [test] if test.is_shader_test() && options.target_env == TargetEnv::OpenGl => {
-            compilation.options.emit = via;
-            Ok(Request::Run(Box::new(RunCall { compilation, png })))
-        }
-        _ => Err(invalid("`tepui run` takes one `.shader_test`, for OpenGL")),
-    }
+    Err(invalid(message))
 }
 
 pub fn run(RunCall { compilation, png }: &RunCall) -> Status {
@@ -89,21 +83,20 @@ pub fn run(RunCall { compilation, png }: &RunCall) -> Status {
         let (line, message) = (line.unwrap_or_default(), &failure.message);
         eprint(&format!("{name}{line}: error: {message}\n"));
     }
-    let (mut status, verdict) = match report.verdict {
+    let mut outcome = Outcome::new(compilation);
+    let verdict;
+    (outcome.status, verdict) = match report.verdict {
         Verdict::Pass => (Status::Success, "pass".into()),
         Verdict::Fail => (Status::Failure, "fail".into()),
         Verdict::Skip(reason) => (Status::Skipped, format!("skip: {reason}")),
     };
-    if let (Some(path), Some(picture)) = (png, &report.picture)
-        && let Err(error) = encode(picture).and_then(|bytes| output::write(path, &bytes))
-    {
-        eprint(&command_error(format!(
-            "cannot write `{}`: {error}",
-            path.display()
-        )));
-        status = Status::Failure;
+    outcome.stdout = format!("{verdict}\n").into_bytes();
+    if let (Some(path), Some(picture)) = (png, &report.picture) {
+        let mut files = Files::default();
+        files.try_add(path.clone(), encode(picture));
+        files.write(&compilation.interrupts, &mut outcome);
     }
-    status.max(print(format!("{verdict}\n").as_bytes()))
+    outcome.print()
 }
 
 fn encode(picture: &Picture) -> io::Result<Vec<u8>> {

@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tepui::{Compiler, OptionError, Options, Source, Stage, Statistics};
+use tepui::{Compiler, OptionError, Options, Stage, Statistics};
+use walkdir::WalkDir;
 
 use crate::arguments::{Request, parse_flags};
 use crate::batch;
@@ -28,13 +28,13 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
         Request::Compile(call) => *call,
         other => return Ok(other),
     };
-    let writes_files =
-        call.output.is_some() || call.separately || call.format.is_some() || call.dependencies.also;
     let message = match call.options.emit.statistics() {
         None => {
             "`tepui stats` cannot measure this kind of output; try `--emit=spirv` or `--emit=glsl`"
         }
-        _ if writes_files => "`tepui stats` writes no files, and prints its CSV",
+        _ if call.asks_for_files() || call.separately => {
+            "`tepui stats` writes no files, and prints its CSV"
+        }
         _ if call.is_traced() => "`tepui stats` takes no `--print-after` or `--time-passes`",
         _ if call.link => {
             "`tepui stats` links each `.shader_test` by itself, and takes no `--link`"
@@ -53,7 +53,10 @@ pub fn run(survey: &Survey) -> Status {
             return Status::WrongCall;
         }
     };
-    let mut status = print(&csv_row(KEY_COLUMNS.iter().chain(survey.columns)));
+    let mut printing = print(&csv_row(KEY_COLUMNS.iter().chain(survey.columns)));
+    if printing != Status::Success {
+        return printing;
+    }
     // It draws nothing unless standard error is a terminal.
     let progress = ProgressBar::new(inputs.len() as u64);
     if let Ok(style) = ProgressStyle::with_template("{wide_bar} {pos}/{len} {eta}") {
@@ -63,7 +66,13 @@ pub fn run(survey: &Survey) -> Status {
     let measure = |compiler: &mut Compiler, input: &Input| measure(compiler, &survey.call, input);
     batch::in_order(&inputs, survey.call.threads, measure, |outcome| {
         failures += usize::from(outcome.status != Status::Success);
-        progress.suspend(|| status = status.max(outcome.print()));
+        progress.suspend(|| {
+            eprint(&outcome.stderr);
+            // After a row that is lost, later ones would hide the gap.
+            if printing == Status::Success {
+                printing = print(&outcome.stdout);
+            }
+        });
         progress.inc(1);
     });
     progress.finish_and_clear();
@@ -72,8 +81,9 @@ pub fn run(survey: &Survey) -> Status {
             "{failures} of {} files failed, and have no rows",
             inputs.len()
         )));
+        return Status::Failure;
     }
-    status
+    printing
 }
 
 fn measure(compiler: &mut Compiler, call: &Call, input: &Input) -> Outcome {
@@ -84,8 +94,7 @@ fn measure(compiler: &mut Compiler, call: &Call, input: &Input) -> Outcome {
         return outcome;
     }
     let name = input.name();
-    let mut source = Source::new(&name, &bytes);
-    source.stage = input.stage;
+    let source = input.source(&name, &bytes);
     let mut includer = input::includer(call, std::slice::from_ref(input));
     let measurement = compiler.measure(source, &options_for(call, input), &mut includer);
     outcome.add_diagnostics(&measurement.diagnostics);
@@ -154,25 +163,15 @@ fn find_shaders(given: &[Input]) -> Result<Vec<Input>, String> {
 
 /// Links to folders are not followed, since they may lead round in a circle.
 fn shaders_under(top: &Path) -> Result<Vec<PathBuf>, String> {
-    let (mut shaders, mut folders) = (Vec::new(), vec![top.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        let mut list = || -> io::Result<()> {
-            for entry in fs::read_dir(&folder)? {
-                let entry = entry?;
-                let path = entry.path();
-                let extension = path
-                    .extension()
-                    .and_then(|text| text.to_str())
-                    .unwrap_or_default();
-                if entry.file_type()?.is_dir() {
-                    folders.push(path);
-                } else if extension == "shader_test" || Stage::from_extension(extension).is_some() {
-                    shaders.push(path);
-                }
-            }
-            Ok(())
-        };
-        list().map_err(|error| input::cannot_read(&folder, &error))?;
+    let mut shaders = Vec::new();
+    for entry in WalkDir::new(top).min_depth(1) {
+        let entry = entry.map_err(|error| error.to_string())?;
+        let extension = entry.path().extension().and_then(|text| text.to_str());
+        let is_shader = extension
+            .is_some_and(|text| text == "shader_test" || Stage::from_extension(text).is_some());
+        if is_shader && !entry.file_type().is_dir() {
+            shaders.push(entry.into_path());
+        }
     }
     Ok(shaders)
 }

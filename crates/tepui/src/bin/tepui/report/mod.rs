@@ -7,14 +7,13 @@ mod table;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tepui::OptionError;
-
 use self::summary::Comparison;
 pub use self::table::KEY_COLUMNS;
 use self::table::Table;
-use crate::arguments::{Request, help};
-use crate::call::is_standard_stream;
+use crate::arguments::{Request, help, invalid, missing_value};
+use crate::call::{is_same_file, is_standard_stream};
 use crate::job::Outcome;
+use crate::output::{Files, Interrupts};
 use crate::{Status, command_error, eprint};
 
 /// How many of the most helped and the most hurt are listed, unless `--top` says.
@@ -29,7 +28,7 @@ pub struct Call {
 }
 
 /// Reads what follows `report`.
-pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
+pub fn parse(arguments: &[OsString]) -> crate::arguments::Result<Request> {
     let (mut files, mut top, mut gate) = (Vec::new(), DEFAULT_TOP, None);
     let (mut html, mut arguments) = (None, arguments.iter());
     while let Some(argument) = arguments.next() {
@@ -41,32 +40,26 @@ pub fn parse(arguments: &[OsString]) -> Result<Request, OptionError> {
             }
             ("-h" | "--help", "") => return Ok(help()),
             ("--html", "") => {
-                let missing = || OptionError::Invalid("`--html` needs a value".into());
-                html = Some(PathBuf::from(arguments.next().ok_or_else(missing)?));
+                let path = arguments.next().ok_or_else(|| missing_value("--html"))?;
+                html = Some(PathBuf::from(path));
             }
             ("--html", path) => html = Some(path.into()),
             ("--top", count) => {
-                let invalid =
-                    |_| OptionError::Invalid(format!("`--top=` needs a number, not `{count}`"));
-                top = count.parse().map_err(invalid)?;
+                let error = |_| invalid(format!("`--top=` needs a number, not `{count}`"));
+                top = count.parse().map_err(error)?;
             }
             _ if text.starts_with('-') && !is_standard_stream(argument.as_ref()) => {
-                return Err(OptionError::Invalid(format!(
-                    "`tepui report` has no flag `{text}`"
-                )));
+                return Err(invalid(format!("`tepui report` has no flag `{text}`")));
             }
             _ => files.push(PathBuf::from(argument)),
         }
     }
-    if let Some(page) = html.as_ref().and_then(|page| page.canonicalize().ok())
-        && (files.iter()).any(|file| file.canonicalize().is_ok_and(|file| file == page))
+    if let Some(page) = &html
+        && files.iter().any(|file| is_same_file(page, file))
     {
-        return Err(OptionError::Invalid(
-            "`--html` needs a file of its own".into(),
-        ));
+        return Err(invalid("`--html` needs a file of its own"));
     }
-    let usage =
-        |_| OptionError::Invalid("`tepui report` takes two files: BEFORE.csv AFTER.csv".into());
+    let usage = |_| invalid("`tepui report` takes two files: BEFORE.csv AFTER.csv");
     Ok(Request::Report(Call {
         files: files.try_into().map_err(usage)?,
         top,
@@ -92,7 +85,9 @@ fn compare(call: &Call) -> Result<Status, String> {
     let mut outcome = Outcome::default();
     if let Some(path) = &call.html {
         let page = html::page(&comparison, [&before.name, &after.name])?;
-        outcome.write(path, Ok(page.into_bytes()));
+        let mut files = Files::default();
+        files.add(path.clone(), page.into_bytes());
+        files.write(&Interrupts::default(), &mut outcome);
     }
     if outcome.stdout.is_empty() {
         outcome.stdout = comparison.to_string().into_bytes();

@@ -1,48 +1,19 @@
-//! Reads the command line. glslc's flags depend on their position and join their values in several
-//! ways, which a general parser does not fit.
+//! Reads the flags of a compilation. glslc's depend on their position and join their values in
+//! several ways, which a general parser does not fit.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use tepui::{Emit, Lint, OptionError, ResourceKind, Stage, Warnings};
+use tepui::{Emit, OptionError, ResourceKind, Stage, Warnings};
 
+use super::values::{
+    as_text, c_identifier, invalid, is_identifier, missing_value, parse_emit, parse_lint,
+    parse_number,
+};
+use super::{Request, Result, help};
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input::read_text;
-use crate::{glslang, manual, report, run, stats};
-
-type Result<T> = std::result::Result<T, OptionError>;
-
-pub enum Request {
-    Compile(Box<Call>),
-    Run(Box<run::RunCall>),
-    Stats(Box<stats::Survey>),
-    Report(report::Call),
-    Print(String),
-}
-
-pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Request> {
-    let arguments = expand_response_files(arguments)?;
-    match arguments.split_first() {
-        Some((command, rest)) if command == "run" => run::parse(rest),
-        Some((command, rest)) if command == "stats" => stats::parse(rest),
-        Some((command, rest)) if command == "report" => report::parse(rest),
-        _ if glslang::is_selected_by(&arguments) => glslang::parse(arguments),
-        _ => parse_compilation(arguments),
-    }
-}
-
-pub fn help() -> Request {
-    Request::Print(manual::HELP.into())
-}
-
-pub fn parse_compilation(arguments: Vec<OsString>) -> Result<Request> {
-    let request = parse_flags(arguments)?;
-    if let Request::Compile(call) = &request {
-        call.check()?;
-    }
-    Ok(request)
-}
+use crate::manual;
 
 /// Reads a compilation, and does not yet ask whether its inputs and outputs go together.
 pub fn parse_flags(arguments: Vec<OsString>) -> Result<Request> {
@@ -224,8 +195,7 @@ impl Parser {
         if !joined.is_empty() {
             return Ok(joined.into());
         }
-        let missing = || invalid(format!("`{flag}` needs a value"));
-        self.rest.next().ok_or_else(missing)
+        self.rest.next().ok_or_else(|| missing_value(flag))
     }
 
     fn define(&mut self, definition: &str) -> Result<()> {
@@ -287,14 +257,14 @@ impl Parser {
         }
         if switches.preserve_bindings && options.strip {
             return Err(invalid(
-                "`--strip` and `-fpreserve-bindings` exclude each other".into(),
+                "`--strip` and `-fpreserve-bindings` exclude each other",
             ));
         }
         if options.remap_depth && !options.relaxed {
-            return Err(invalid("`--remap-depth` needs `--relaxed`".into()));
+            return Err(invalid("`--remap-depth` needs `--relaxed`"));
         }
         if options.minify && options.emit != Emit::Glsl {
-            return Err(invalid("`--minify` needs `--emit=glsl`".into()));
+            return Err(invalid("`--minify` needs `--emit=glsl`"));
         }
         if switches.no_warnings || call.dependencies.only {
             options.warnings = Warnings::Ignore;
@@ -309,57 +279,6 @@ impl Parser {
         call.separately |= switches.assembly;
         Ok(Request::Compile(Box::new(call)))
     }
-}
-
-pub fn parse_emit(kind: &str) -> Result<Emit> {
-    match kind {
-        "spirv" => Ok(Emit::Spirv),
-        "ir" => Ok(Emit::Ir),
-        "glsl" => Ok(Emit::Glsl),
-        "tgsi" => Ok(Emit::Tgsi),
-        "intel" => Ok(Emit::Intel),
-        "intel-asm" => Ok(Emit::IntelAssembly),
-        _ => Err(invalid(format!("`{kind}` is not a kind of output"))),
-    }
-}
-
-fn is_identifier(text: &str) -> bool {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_word)
-}
-
-fn c_identifier(name: &str) -> Result<String> {
-    match is_identifier(name) {
-        true => Ok(name.to_owned()),
-        false => Err(invalid(format!(
-            "`--vn` needs a C identifier, not `{name}`"
-        ))),
-    }
-}
-
-fn parse_lint(flag: &str, name: &str) -> Result<Lint> {
-    let found = Lint::ALL.iter().find(|lint| lint.name() == name);
-    found.copied().ok_or_else(|| {
-        let names: Vec<&str> = Lint::ALL.iter().map(|lint| lint.name()).collect();
-        invalid(format!(
-            "`{flag}` names none of the warnings {}",
-            names.join(", ")
-        ))
-    })
-}
-
-fn parse_number<T: FromStr>(name: &str, value: &str) -> Result<T> {
-    let error = |_| invalid(format!("`{value}` is not a number that `{name}` can take"));
-    value.parse().map_err(error)
-}
-
-pub fn as_text(argument: OsString) -> Result<String> {
-    let error = |argument: OsString| invalid(format!("`{}` is not UTF-8", argument.display()));
-    argument.into_string().map_err(error)
-}
-
-fn invalid(message: String) -> OptionError {
-    OptionError::Invalid(message)
 }
 
 fn unknown_flag(flag: &str) -> OptionError {
@@ -377,34 +296,4 @@ fn unknown_flag(flag: &str) -> OptionError {
         | "--device" => invalid(format!("`{name}` takes its value after `=`")),
         _ => invalid(format!("unknown flag `{flag}`; `--help` lists them")),
     }
-}
-
-/// Replaces each `@FILE` by the arguments in that file.
-fn expand_response_files(arguments: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
-    let mut expanded = Vec::new();
-    for argument in arguments {
-        match argument.to_str().and_then(|text| text.strip_prefix('@')) {
-            Some(path) => split_words(&read_text(Path::new(path))?, &mut expanded),
-            None => expanded.push(argument),
-        }
-    }
-    Ok(expanded)
-}
-
-/// Splits at white space outside quotes. A backslash is itself, as in a Windows path.
-fn split_words(text: &str, words: &mut Vec<OsString>) {
-    let mut word: Option<String> = None;
-    let mut quote = None;
-    for character in text.chars() {
-        match (character, quote) {
-            _ if quote == Some(character) => quote = None,
-            ('"' | '\'', None) => {
-                quote = Some(character);
-                word.get_or_insert_default();
-            }
-            (_, None) if character.is_whitespace() => words.extend(word.take().map(Into::into)),
-            _ => word.get_or_insert_default().push(character),
-        }
-    }
-    words.extend(word.map(Into::into));
 }
