@@ -5,6 +5,7 @@
 //! `.shader_test`. That must pass on each of the `routes`; where it does not, `shrink` cuts it down.
 
 mod generate;
+mod llvmpipe;
 mod operations;
 mod oracle;
 mod print;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use tepui::Options;
 
 use crate::routes::{Route, WRONG_ANSWER};
 
@@ -31,13 +33,13 @@ fn main() {
         "a wrong answer is found, and shrinks",
         wrong_answer_shrinks,
     )];
-    all.extend(trials(
-        "seeds",
-        chosen.clone().unwrap_or(SEEDS),
-        Route::all_for,
-    ));
-    let on_mesa = |_| vec![Route::Llvmpipe, Route::GlslOnLlvmpipe];
-    let judged = trials("llvmpipe", chosen.unwrap_or(JUDGED_SEEDS), on_mesa);
+    let own = |seeds: Range<u64>| check(seeds, Route::all_for);
+    all.extend(trials("seeds", chosen.clone().unwrap_or(SEEDS), own));
+    let judged = trials(
+        "llvmpipe",
+        chosen.unwrap_or(JUDGED_SEEDS),
+        check_on_llvmpipe,
+    );
     all.extend(judged.map(|trial| trial.with_ignored_flag(true)));
     libtest_mimic::run(&Arguments::from_args(), all).exit();
 }
@@ -50,12 +52,12 @@ fn parse_range(text: &str) -> Option<Range<u64>> {
 fn trials(
     name: &str,
     seeds: Range<u64>,
-    routes: fn(u64) -> Vec<Route>,
+    check: fn(Range<u64>) -> Result<(), Failed>,
 ) -> impl Iterator<Item = Trial> {
     let firsts = seeds.clone().step_by(SEEDS_IN_TRIAL as usize);
     firsts.map(move |first| {
         let own = first..seeds.end.min(first + SEEDS_IN_TRIAL);
-        Trial::test(format!("{name} {own:?}"), move || check(own, routes))
+        Trial::test(format!("{name} {own:?}"), move || check(own))
     })
 }
 
@@ -66,8 +68,22 @@ fn folder() -> PathBuf {
     folder
 }
 
+/// Starting Mesa costs more than a test does, so only the seeds that fail in company run alone.
+fn check_on_llvmpipe(seeds: Range<u64>) -> Result<(), Failed> {
+    let mut texts = Vec::new();
+    for (program, answer) in seeds.clone().map(generate::program) {
+        let source = print::shader_test(&program, &answer);
+        let written = routes::written(&source, Options::default())?;
+        texts.extend([source, written]);
+    }
+    let passes = llvmpipe::pass_together(&Vec::from_iter(texts.iter().map(String::as_str)))?;
+    let verdicts = seeds.zip(passes.chunks(2));
+    let suspects = verdicts.filter_map(|(seed, passes)| passes.contains(&false).then_some(seed));
+    check(suspects, |_| vec![Route::Llvmpipe, Route::GlslOnLlvmpipe])
+}
+
 /// Shrinking takes a while, so only the first failure of a trial is shrunk.
-fn check(seeds: Range<u64>, routes: fn(u64) -> Vec<Route>) -> Result<(), Failed> {
+fn check(seeds: impl Iterator<Item = u64>, routes: fn(u64) -> Vec<Route>) -> Result<(), Failed> {
     let only = std::env::var("ROUTE").unwrap_or_default();
     let may_shrink = std::env::var_os("NO_SHRINK").is_none();
     let mut report = String::new();

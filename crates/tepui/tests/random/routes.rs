@@ -1,12 +1,13 @@
 //! The ways from a `.shader_test` to its verdict.
 
 use std::panic::catch_unwind;
-use std::process::Command;
 
 use tepui::run::Verdict;
 use tepui::{Compiler, Device, Diagnostic, Emit, Options, Severity, Source, TargetEnv};
 use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
+
+use crate::llvmpipe;
 
 /// What went wrong, in words that stay the same as the program shrinks.
 pub type Symptom = String;
@@ -61,8 +62,8 @@ impl Route {
             Route::Run(flags) => run(text, &options(flags)),
             Route::Glsl(flags) => run(&written(text, options(flags))?, &options(&["-O0".into()]))
                 .map_err(|symptom| format!("in the GLSL, {symptom}")),
-            Route::Llvmpipe => llvmpipe(text),
-            Route::GlslOnLlvmpipe => llvmpipe(&written(text, Options::default())?),
+            Route::Llvmpipe => llvmpipe::check(text),
+            Route::GlslOnLlvmpipe => llvmpipe::check(&written(text, Options::default())?),
         });
         outcome.unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map_or("", String::as_str);
@@ -89,7 +90,7 @@ fn options(flags: &[String]) -> Options {
     options
 }
 
-fn without_numbers(message: &str) -> String {
+pub fn without_numbers(message: &str) -> String {
     let letters = message.chars().filter(|letter| !letter.is_ascii_digit());
     letters.take(120).collect()
 }
@@ -116,39 +117,10 @@ fn run(text: &str, options: &Options) -> Result<(), Symptom> {
     }
 }
 
-fn written(text: &str, mut options: Options) -> Result<String, Symptom> {
+/// The test, with the GLSL that is written for it in place of its shaders.
+pub fn written(text: &str, mut options: Options) -> Result<String, Symptom> {
     (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
     let program = Compiler::new().link(&[Source::new("random.shader_test", text)], &options);
     first_error(&program.diagnostics)?;
     Ok(String::from_utf8(program.to_shader_test(text.as_bytes()).unwrap()).unwrap())
-}
-
-/// Runs the `shader_runner` that `SHADER_RUNNER` names, or else the one on the path.
-fn llvmpipe(text: &str) -> Result<(), Symptom> {
-    let name = format!(
-        "judged-{}-{:?}.shader_test",
-        std::process::id(),
-        std::thread::current().id()
-    );
-    let file = crate::folder().join(name);
-    std::fs::write(&file, text).unwrap();
-    let output = Command::new(std::env::var_os("SHADER_RUNNER").unwrap_or("shader_runner".into()))
-        .arg(&file)
-        .args(["-auto", "-fbo"])
-        .env("PIGLIT_PLATFORM", "surfaceless_egl")
-        .env("LIBGL_ALWAYS_SOFTWARE", "1")
-        .env("GALLIUM_DRIVER", "llvmpipe")
-        .env("MESA_SHADER_CACHE_DISABLE", "true")
-        .output();
-    std::fs::remove_file(file).unwrap();
-    let output =
-        output.map_err(|error| format!("piglit's shader_runner does not start: {error}"))?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    if said.contains(r#""result": "pass""#) {
-        Ok(())
-    } else if said.contains("Observed") {
-        Err(WRONG_ANSWER.into())
-    } else {
-        Err(format!("{}: {}", output.status, without_numbers(&said)))
-    }
 }

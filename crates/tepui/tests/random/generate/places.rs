@@ -75,6 +75,24 @@ impl Generator {
         Expression::new(Form::Index, &ty, [whole, index])
     }
 
+    /// An element at a literal index, or at one that the hash chooses.
+    pub fn divergent_element(&mut self, array: &Variable) -> Expression {
+        let count = array.ty.part_count();
+        let literal = |number: usize| Expression::literal(&Type::UINT, number as f64);
+        let index = match self.random.one_in(2) {
+            true => literal(self.random.below(count)),
+            false => {
+                let operands = [self.fold(Vec::new()), literal(count)];
+                Expression::new(Form::Operation(&WRAP), &Type::UINT, operands)
+            }
+        };
+        Expression::new(
+            Form::Index,
+            &array.ty.part(0),
+            [Expression::variable(array), index],
+        )
+    }
+
     fn index(&mut self, count: usize, depth: usize) -> Expression {
         let counter =
             self.find_variable(|_, access| matches!(access, Access::Counter(end) if end <= count));

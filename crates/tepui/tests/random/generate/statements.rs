@@ -44,6 +44,7 @@ impl Generator {
                 Statement::new(Action::Atomic(kind), [self.expression(&Type::UINT, 1)])
             }
             9 | 10 => return self.exchange_values(),
+            11 => return self.read_between_stores(),
             3..17 => self.assignment(),
             17..22 => {
                 let ty = self.vector_type();
@@ -139,6 +140,28 @@ impl Generator {
         block
     }
 
+    /// Writes an element twice, and between the two reads one that may be the same.
+    fn read_between_stores(&mut self) -> Block {
+        let is_array =
+            |one: &Variable, access| access == Access::Write && matches!(one.ty, Type::Array(..));
+        let Some(array) = self.find_variable(is_array) else {
+            return vec![self.assignment()];
+        };
+        let [written, read] = [(); 2].map(|()| self.divergent_element(&array));
+        let store = |this: &mut Generator| {
+            let value = this.expression(&written.ty, 1);
+            Statement::new(Action::Assign(None), [written.clone(), value])
+        };
+        let (first, second) = (store(self), store(self));
+        let between = self.declare(read);
+        vec![
+            first,
+            between,
+            second,
+            self.observe_variable(&self.latest(), false),
+        ]
+    }
+
     /// Declares a function's result, after any variables that its `out` arguments need.
     fn call_statement(&mut self) -> Block {
         let function = &self.functions[self.random.below(self.functions.len())];
@@ -224,12 +247,30 @@ impl Generator {
 
     pub fn repeat(&mut self, depth: usize) -> Statement {
         use LoopForm::*;
-        let form = self
-            .random
-            .pick(&[For, For, For, While, DoWhile, Endless, Down]);
-        let step = self.random.pick(&[1, 1, 1, 2]);
-        let (limit, end) = match self.random.below(10) {
-            end @ 0..5 => (Expression::literal(&Type::INT, end as f64), end.max(1)),
+        let forms = [
+            For,
+            For,
+            For,
+            While,
+            DoWhile,
+            Endless,
+            Down,
+            Decrementing,
+            Unequal,
+            DoWhileEqual,
+        ];
+        let form = self.random.pick(&forms);
+        let step = match form {
+            Decrementing | Unequal => 1,
+            _ => self.random.pick(&[1, 1, 1, 2]),
+        };
+        let literal = |limit: usize| Expression::literal(&Type::INT, limit as f64);
+        let (limit, end) = match (form, self.random.below(10)) {
+            (DoWhileEqual, 0..5) => (literal(step), step + 1),
+            (DoWhileEqual, _) => (self.masked(3.0), 4),
+            // A limit that the body changes could be stepped over, and a helper lane never end.
+            (Unequal, limit) => (literal(limit / 2), (limit / 2).max(1)),
+            (_, limit @ 0..5) => (literal(limit), limit.max(1)),
             _ => (self.masked(3.0), 3),
         };
         let counter = self.variable(Type::INT);

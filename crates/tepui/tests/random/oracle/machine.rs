@@ -119,14 +119,18 @@ impl<'a> Machine<'a> {
         body: &[Statement],
     ) -> Result<(), Exit> {
         let (mut count, step) = match form {
-            LoopForm::Down => (self.evaluate(limit)?[0] - 1.0, -(step as f64)),
+            LoopForm::Down | LoopForm::Decrementing => {
+                (self.evaluate(limit)?[0] - 1.0, -(step as f64))
+            }
             _ => (0.0, step as f64),
         };
         for trip in 0..MAX_STEPS {
             self.set(counter, &[count]);
             let goes_on = match form {
-                LoopForm::Down => count >= 0.0,
-                LoopForm::DoWhile if trip == 0 => true,
+                LoopForm::Down | LoopForm::Decrementing => count >= 0.0,
+                LoopForm::DoWhile | LoopForm::DoWhileEqual if trip == 0 => true,
+                LoopForm::DoWhileEqual => count == self.evaluate(limit)?[0],
+                LoopForm::Unequal => count != self.evaluate(limit)?[0],
                 _ => count < self.evaluate(limit)?[0],
             };
             match goes_on.then(|| self.block(body)) {

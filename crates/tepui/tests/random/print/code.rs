@@ -144,6 +144,12 @@ fn repeat(form: LoopForm, i: &str, step: usize, limit: &str, body: &str) -> Stri
             "for (int {i} = {limit} - 1; {i} >= 0; {i} -= {step}) {}",
             braced(body)
         ),
+        LoopForm::Decrementing => format!("int {i} = {limit};\nwhile ({i}-- > 0) {}", braced(body)),
+        LoopForm::Unequal => format!("for (int {i} = 0; {i} != {limit}; ++{i}) {}", braced(body)),
+        LoopForm::DoWhileEqual => format!(
+            "int {i} = 0;\ndo {} while ({next} == {limit});",
+            braced(body)
+        ),
         LoopForm::Endless => {
             let body = format!("if ({i} >= {limit}) break;\n{body}");
             format!("for (int {i} = 0; ; {next}) {}", braced(&body))

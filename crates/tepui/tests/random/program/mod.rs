@@ -104,6 +104,13 @@ pub enum LoopForm {
     Endless,
     /// From the limit less one, down to 0.
     Down,
+    /// `while (i-- > 0)`, which tests the counter as it was before the step.
+    Decrementing,
+    /// `for`, until the counter equals the limit.
+    Unequal,
+    /// `do`, for as long as the stepped counter equals the limit. So the counter's first value
+    /// would fail the test that its second passes.
+    DoWhileEqual,
 }
 
 impl Statement {
