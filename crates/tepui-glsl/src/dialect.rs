@@ -1,7 +1,7 @@
 //! What the module's version and extensions let the text say.
 
 use rustc_hash::FxHashSet;
-use tepui_ir::{AddressSpace, Api, Module, Version};
+use tepui_ir::{AddressSpace, Api, Module, Type, Version};
 
 use crate::Options;
 
@@ -19,7 +19,7 @@ pub struct Dialect {
     /// GLSL ES 1.00, whose Appendix A restricts loops and indices.
     pub is_es100: bool,
     /// Array constructors and assignment.
-    pub has_array_values: bool,
+    has_array_values: bool,
     pub has_matrix_from_matrix: bool,
     /// Whether precision qualifiers mean anything.
     pub has_precision: bool,
@@ -62,6 +62,12 @@ impl Dialect {
                 || has_extension("_shader_bit_encoding"),
             interface_names: interface_names(module),
         }
+    }
+
+    /// Whether a type has no constructor and no assignment. WebGL 1 has none for a struct that
+    /// holds an array either.
+    pub fn assigns_in_parts(&self, module: &Module, ty: Type) -> bool {
+        !self.has_array_values && module.types.contents(ty).has_array
     }
 
     /// Whether the interface declares this name at global scope.

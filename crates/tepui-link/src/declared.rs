@@ -104,6 +104,12 @@ impl<'a> Declared<'a> {
         count
     }
 
+    /// How many arrays lie around its innermost type.
+    pub fn dimensions(self) -> usize {
+        let element = |&ty: &Type| Some(self.module.types.as_array(ty)?.0);
+        std::iter::successors(element(&self.ty), element).count()
+    }
+
     pub fn innermost(self) -> Type {
         self.module.types.innermost(self.ty)
     }

@@ -1,7 +1,7 @@
 //! Which output of one stage feeds each input of the next. Built-ins are left out.
 
 use rustc_hash::FxHashMap;
-use tepui_ir::{AddressSpace, Api, GlobalId, LayoutId, Module, Qualifier, Stage, layout};
+use tepui_ir::{AddressSpace, Api, GlobalId, LayoutId, Limit, Module, Qualifier, Stage, layout};
 
 use crate::declared::Declared;
 
@@ -14,7 +14,7 @@ pub struct Port {
 
 impl Port {
     /// Its declaration, without the dimension that counts vertices.
-    pub(crate) fn declared(self, module: &Module) -> Declared<'_> {
+    pub fn declared(self, module: &Module) -> Declared<'_> {
         let whole = Declared::new(module, module.global(self.global)).of_one_vertex();
         match (self.member, whole.block()) {
             (Some(index), Some(block)) => whole.member(&block.members[index]),
@@ -97,12 +97,12 @@ fn key(port: Declared<'_>) -> Key<'_> {
     }
 }
 
-pub(crate) fn is_patch(port: Declared) -> bool {
+pub fn is_patch(port: Declared) -> bool {
     (port.qualifiers.flags | port.global.qualifiers.flags).contains(Qualifier::PATCH)
 }
 
 /// How many locations a port takes.
-pub(crate) fn location_count(port: Declared) -> u32 {
+pub fn location_count(port: Declared) -> u32 {
     match is_narrow_attribute(port) {
         true => port
             .element_count()
@@ -112,7 +112,21 @@ pub(crate) fn location_count(port: Declared) -> u32 {
 }
 
 /// In OpenGL even a `dvec4` attribute has one location.
-pub(crate) fn is_narrow_attribute(port: Declared) -> bool {
+pub fn is_narrow_attribute(port: Declared) -> bool {
     (port.module.api, port.module.stage, port.space)
         == (Api::OpenGl, Stage::Vertex, AddressSpace::Input)
+}
+
+/// The limit on the components that a stage takes from the one before, or gives to the next.
+pub fn component_limit(stage: Stage, space: AddressSpace) -> Limit {
+    match (stage, space == AddressSpace::Input) {
+        (Stage::TessControl, true) => Limit::MaxTessControlInputComponents,
+        (Stage::TessControl, false) => Limit::MaxTessControlOutputComponents,
+        (Stage::TessEvaluation, true) => Limit::MaxTessEvaluationInputComponents,
+        (Stage::TessEvaluation, false) => Limit::MaxTessEvaluationOutputComponents,
+        (Stage::Geometry, true) => Limit::MaxGeometryInputComponents,
+        (Stage::Geometry, false) => Limit::MaxGeometryOutputComponents,
+        (Stage::Fragment, _) => Limit::MaxFragmentInputComponents,
+        _ => Limit::MaxVertexOutputComponents,
+    }
 }

@@ -1,15 +1,17 @@
 //! The linker: units into a stage, and stages into a program.
 //!
-//! [`link_stage`] copies units into one module. [`link_program`] leaves each stage a module of its
-//! own, with its own names and types, and compares them by structure. Both run before the
-//! optimiser, since link errors depend on what the source declares and mentions.
+//! [`link`] first copies the units of each `stage` into one module. In the `program` each stage stays
+//! a module of its own, with its own names and types, and they are compared by structure. Both run
+//! before the optimiser, since link errors depend on what the source declares and mentions.
 //!
 //! Where OpenGL's specifications leave room, the rules are those that Mesa enforces.
 
 mod assign;
 mod compare;
+mod copy;
 mod declared;
-pub mod interface;
+mod equality;
+mod interface;
 mod per_vertex;
 mod program;
 pub mod relaxed;
@@ -20,10 +22,11 @@ pub mod varyings;
 pub use assign::{
     BindingBases, BindingStyle, add_binding_bases, assign_bindings, assign_locations,
 };
-pub use program::link_program;
-pub use stage::link_stage;
 use tepui_ir::{Limits, Module, Stage};
 use tepui_source::Diagnostics;
+
+use crate::program::link_program;
+use crate::stage::link_stage;
 
 /// Which stages may be swapped for others when drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +49,9 @@ pub struct Options<'a> {
     /// The target is scalar, and lays out each stage's loose uniforms itself. So `move-to-vertex`
     /// runs, and may give the vertex stage uniforms that only the fragment stage had.
     pub may_move_uniforms: bool,
+    /// The source may count on a driver to pack its arrays of varyings, but the target gives each
+    /// element a location.
+    pub must_fit_locations: bool,
 }
 
 /// Links units of any stages. Gives the stages in the pipeline's order, or `None` after an error.

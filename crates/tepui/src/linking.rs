@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tepui_front::preprocess::parse_version;
-use tepui_ir::{Module, Version};
+use tepui_ir::{Api, Module, Version};
 use tepui_link::{BindingStyle, Separation, varyings};
 use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
@@ -133,6 +133,7 @@ impl<'a> Linking<'a> {
             limits: &options.limits(),
             captured: &options.xfb_varyings,
             may_move_uniforms: options.may_move_uniforms || options.emit.is_intel(),
+            must_fit_locations: options.api() == Api::OpenGl && options.emit != Emit::Glsl,
         };
         let units = std::mem::take(&mut self.units);
         let link = || tepui_link::link(units, &linker, &mut self.pipeline.diagnostics);

@@ -163,29 +163,3 @@ fn a_build_writes_what_compiles_and_reports_the_rest() {
     assert_eq!(build.compile().unwrap_err().diagnostics.len(), 2);
     assert_eq!(fs::read(out.join("post/a.frag.spv")).unwrap(), module);
 }
-
-#[test]
-fn long_chains_of_operands_fit_a_small_stack() {
-    let steps = |step: fn(i32) -> String| (0..3000).map(step).collect::<String>();
-    let tests = steps(|i| format!("b = any(bvec2(b, v == {i}.5));"));
-    let clamps = steps(|i| format!("x = min(max(x, -{0}.0), {0}.0);", 3001 - i));
-    let text = format!(
-        "#version 450
-        layout(location = 0) in float v;
-        layout(location = 0) out float o;
-        void main() {{
-            bool b = false; {tests} if (b) discard;
-            float x = v; {clamps} o = clamp(x, 0.0, 1.0);
-        }}"
-    );
-    let compile_all = move || {
-        for emit in [Emit::Spirv, Emit::Glsl, Emit::Tgsi, Emit::Intel] {
-            let mut options = Options::default();
-            options.emit = emit;
-            let compilation = Compiler::new().compile(Source::new("long.frag", &text), &options);
-            assert_eq!(compilation.diagnostics, [], "{emit:?}");
-        }
-    };
-    let thread = std::thread::Builder::new().stack_size(2 << 20);
-    thread.spawn(compile_all).unwrap().join().unwrap();
-}

@@ -144,9 +144,8 @@ impl FunctionBuilder<'_> {
         self.assign_expression(target, source, inst.ty);
     }
 
-    /// WebGL 1 assigns no struct that holds an array either.
     pub(super) fn is_assigned_in_parts(&self, ty: Type) -> bool {
-        !self.dialect.has_array_values && self.module.types.contents(ty).has_array
+        self.dialect.assigns_in_parts(self.module, ty)
     }
 
     pub(super) fn assign_expression(&mut self, target: Expr, source: Expr, ty: Type) {

@@ -6,7 +6,7 @@ use tepui_ir::{
 };
 use tepui_source::{Diagnostic, Span};
 
-use super::alu::Spelling;
+use super::spelling::Spelling;
 use crate::dialect::Dialect;
 use crate::syntax::{Binary, Expr, Unary};
 
@@ -34,7 +34,7 @@ impl<'a> ConstantWriter<'a> {
             let constant = Const::new(index);
             let ty = module.constants.ty(constant);
             let contents = module.types.contents(ty);
-            let can_name = dialect.has_array_values || !contents.has_array;
+            let can_name = !dialect.assigns_in_parts(module, ty);
             let (parts, named) = match module.constants.data(constant) {
                 _ if uses[index] == 0 => continue,
                 ConstData::Expression(_, operands) => (operands, true),

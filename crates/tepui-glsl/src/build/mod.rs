@@ -7,6 +7,7 @@ mod control;
 mod copies;
 mod expressions;
 mod loops;
+mod spelling;
 mod textures;
 mod tidy;
 mod variables;
@@ -22,9 +23,9 @@ use tepui_source::Diagnostic;
 use crate::dialect::{Dialect, is_interface};
 use crate::plan::{Code, Plan};
 use crate::syntax::{Expr, Function, Shader, Stmt, Variable};
-pub use alu::function_name;
 use constants::ConstantWriter;
 pub use constants::number;
+pub use spelling::function_name;
 use variables::Variables;
 
 pub fn shader(module: &Module, dialect: &Dialect) -> Result<Shader, Diagnostic> {
@@ -43,9 +44,7 @@ pub fn shader(module: &Module, dialect: &Dialect) -> Result<Shader, Diagnostic> 
     let constants = ConstantWriter::new(module, dialect, &globals, bodies().map(|(_, body)| body))?;
 
     // Without array constructors, `main` fills the tables.
-    let is_filled_by_main = |&id: &GlobalId| {
-        !dialect.has_array_values && module.types.contents(module.global(id).ty).has_array
-    };
+    let is_filled_by_main = |&id: &GlobalId| dialect.assigns_in_parts(module, module.global(id).ty);
     let tables: Vec<GlobalId> = globals.iter().copied().filter(is_filled_by_main).collect();
     let functions = order.iter().map(|&id| match &module.function(id).body {
         Some(body) => {

@@ -16,7 +16,9 @@ mod rewrite;
 mod textures;
 
 use tepui_ir::{Body, Builder, FunctionId, Inst, Module, Op, Value};
-use tepui_opt::lower::{ExitRules, single_level_exits};
+use tepui_opt::lower::{
+    ExitRules, expand_only_picked_alu, single_level_exits, widen_stored_numbers,
+};
 
 use crate::dialect::Dialect;
 use rewrite::{Rewriter, rewrite};
@@ -31,8 +33,11 @@ pub fn lower(module: &mut Module, dialect: &Dialect) -> Vec<FunctionId> {
     single_level_exits(module, rules);
     // Where a narrow type can only be stored, it has neither literals nor variables.
     if (module.extensions.iter()).any(|&name| module.names.text(name).ends_with("bit_storage")) {
-        tepui_opt::lower::widen_stored_numbers(module);
+        widen_stored_numbers(module);
     }
+    expand_only_picked_alu(module, &|alu, ty| {
+        operators::needs_formula(dialect, alu, ty)
+    });
 
     replace_bodies(module, |module, _, body| {
         rewrite(module, body, &mut Spellings { dialect })

@@ -5,6 +5,22 @@ use tepui_ir::{Alu, Builder, Op, Operands, Type, Value};
 use crate::dialect::Dialect;
 use crate::plan::splatted;
 
+/// Whether an op must become its formula in `tepui_opt::lower`. That may use those that
+/// [`expand`] deals with.
+pub fn needs_formula(dialect: &Dialect, alu: Alu, ty: Type) -> bool {
+    match alu {
+        Alu::Fma => !dialect.has_fma || is_missing(dialect, alu, ty),
+        Alu::ModfFraction | Alu::IsNan => !dialect.is_modern,
+        Alu::Clamp | Alu::Sign | Alu::Step | Alu::Mix => is_missing(dialect, alu, ty),
+        _ => false,
+    }
+}
+
+/// For a function that has its op's name, and that takes only floats before GLSL 1.30.
+fn is_missing(dialect: &Dialect, alu: Alu, ty: Type) -> bool {
+    (ty.is_integer() && !dialect.is_modern) || dialect.is_interface_name(alu.name())
+}
+
 /// `None` where the op can be written as it is.
 pub fn expand(
     b: &mut Builder,
@@ -14,9 +30,7 @@ pub fn expand(
     operands: &[Value],
 ) -> Option<Value> {
     let mut x = Expander { b, dialect };
-    // Before GLSL 1.30 these take only floats. Their names are those of the ops.
-    let is_missing =
-        || (ty.is_integer() && !dialect.is_modern) || dialect.is_interface_name(alu.name());
+    let is_missing = || is_missing(dialect, alu, ty);
     Some(match (alu, operands) {
         (Alu::And | Alu::Or, _) if ty.is_bool() && ty.is_vector() => {
             x.by_components(alu, ty, operands)
@@ -31,45 +45,18 @@ pub fn expand(
                 None => x.by_components(alu, ty, operands),
             }
         }
-        (Alu::Fma, &[p, q, r]) if !dialect.has_fma || is_missing() => {
-            let product = x.alu(Alu::Mul, ty, &[p, q]);
-            x.alu(Alu::Add, ty, &[product, r])
-        }
         (Alu::Trunc, &[p]) if !dialect.is_modern => {
             let magnitude = x.alu(Alu::Abs, ty, &[p]);
             let whole = x.alu(Alu::Floor, ty, &[magnitude]);
             let sign = x.alu(Alu::Sign, ty, &[p]);
             x.alu(Alu::Mul, ty, &[sign, whole])
         }
-        (Alu::ModfFraction, &[p]) if !dialect.is_modern => {
-            let whole = x.alu(Alu::Trunc, ty, &[p]);
-            x.alu(Alu::Sub, ty, &[p, whole])
-        }
-        (Alu::IsNan, &[p]) if !dialect.is_modern => x.alu(Alu::NotEqual, ty, &[p, p]),
         (Alu::Min, &[p, q]) if is_missing() => x.if_less([q, p], [q, p]),
         (Alu::Max, &[p, q]) if is_missing() => x.if_less([p, q], [q, p]),
-        (Alu::Clamp, &[p, low, high]) if is_missing() => {
-            let raised = x.alu(Alu::Max, ty, &[p, low]);
-            x.alu(Alu::Min, ty, &[raised, high])
-        }
         (Alu::Abs, &[p]) if is_missing() => {
             let zero = x.b.splat_number(ty, 0.0);
             let negated = x.alu(Alu::Neg, ty, &[p]);
             x.if_less([p, zero], [negated, p])
-        }
-        (Alu::Sign, &[p]) if is_missing() => {
-            let [minus_one, zero, one] = [-1.0, 0.0, 1.0].map(|n| x.b.splat_number(ty, n));
-            let unless_negative = x.if_less([zero, p], [one, zero]);
-            x.if_less([p, zero], [minus_one, unless_negative])
-        }
-        (Alu::Step, &[edge, p]) if is_missing() => {
-            let values = [0.0, 1.0].map(|n| x.b.splat_number(ty, n));
-            x.if_less([p, edge], values)
-        }
-        (Alu::Mix, &[from, to, share]) if is_missing() => {
-            let distance = x.alu(Alu::Sub, ty, &[to, from]);
-            let way = x.alu(Alu::Mul, ty, &[distance, share]);
-            x.alu(Alu::Add, ty, &[from, way])
         }
         _ => return None,
     })

@@ -248,7 +248,7 @@ impl Placer<'_> {
         match inst.op {
             Op::Variable | Op::Alu(Alu::InsertDynamic | Alu::MulHigh | Alu::FrexpExponent) => true,
             Op::Alu(Alu::Convert) => module.type_of(body, body.operands(inst)[0]) == inst.ty,
-            Op::Construct => !dialect.has_array_values && module.types.contents(inst.ty).has_array,
+            Op::Construct => dialect.assigns_in_parts(module, inst.ty),
             _ => false,
         }
     }

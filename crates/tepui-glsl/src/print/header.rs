@@ -8,8 +8,18 @@ use super::qualifiers::Layout;
 /// The modes that are attributes of `main`.
 const OF_MAIN: ModeFlags =
     ModeFlags::SUBGROUP_UNIFORM_CONTROL_FLOW.union(ModeFlags::MAXIMALLY_RECONVERGES);
+
 impl Printer<'_> {
     pub(super) fn header(&mut self) {
+        self.directives();
+        self.default_precisions();
+        self.text.paragraph();
+        self.stage_modes();
+        self.feedback_buffers();
+        self.text.paragraph();
+    }
+
+    fn directives(&mut self) {
         let module = self.module;
         let profile = match module.version.profile {
             Profile::Es if module.version.number >= 300 => " es",
@@ -40,9 +50,10 @@ impl Printer<'_> {
         if module.modes.flags.contains(ModeFlags::VULKAN_MEMORY_MODEL) {
             self.text.directive("#pragma use_vulkan_memory_model");
         }
-        self.default_precisions();
-        self.text.paragraph();
+    }
 
+    fn stage_modes(&mut self) {
+        let module = self.module;
         self.stage_layout(self.input_layout(), "in");
         self.stage_layout(self.output_layout(), "out");
         if module.modes.flags.contains(ModeFlags::PRIMITIVE_CULLING) {
@@ -54,6 +65,10 @@ impl Printer<'_> {
             self.text.token(&format!("void main() [[{attribute}]]"));
             self.text.end_statement();
         }
+    }
+
+    fn feedback_buffers(&mut self) {
+        let module = self.module;
         for &(buffer, stride) in &module.modes.xfb_strides {
             let mut layout = Layout::default();
             layout.value("xfb_buffer", Some(buffer));
@@ -71,7 +86,6 @@ impl Printer<'_> {
             layout.value("xfb_buffer", Some(0));
             self.stage_layout(layout, "out");
         }
-        self.text.paragraph();
     }
 
     pub(super) fn stage_layout(&mut self, layout: Layout, storage: &str) {

@@ -24,6 +24,17 @@ pub enum Item {
     Local(Var),
 }
 
+/// An item that is declared outside functions.
+struct Outer {
+    item: Item,
+    /// In the source.
+    name: Name,
+    /// What to call it without one.
+    role: &'static str,
+    /// Whether the application, another stage or another unit knows it by its name.
+    is_shared: bool,
+}
+
 /// A name that is visible, and how to forget it.
 struct Visible {
     name: String,
@@ -76,59 +87,21 @@ impl<'a> Names<'a> {
             is_in_interface: with_parts(module, shared_types),
         };
 
-        // Each item, its name in the source, what to call it without one, and whether it is shared.
-        let mut items = Vec::new();
-        for &(id, _) in &shader.globals {
-            let global = module.global(id);
-            items.push((
-                Item::Global(id),
-                global.name,
-                "table",
-                is_shared(global.space),
-            ));
-        }
-        for &ty in structs {
-            let name = module
-                .types
-                .as_struct(ty)
-                .map_or(Name::NONE, |definition| definition.name);
-            items.push((
-                Item::Struct(ty),
-                name,
-                "Anonymous",
-                names.is_in_interface[ty.index()],
-            ));
-        }
-        for id in shader.functions.iter().map(|function| function.id) {
-            let function = module.function(id);
-            let is_kept = is_partial || function.subroutine.is_some() || module.entry == Some(id);
-            items.push((Item::Function(id), function.name, "function", is_kept));
-        }
-        items.extend(
-            subroutine_types(module)
-                .map(|id| (Item::Function(id), module.function(id).name, "", true)),
-        );
-        for (index, constant) in module.spec_constants.iter().enumerate() {
-            items.push((Item::SpecConstant(index), constant.name, "constant", true));
-        }
-        items.extend(
-            shader
-                .constants
-                .iter()
-                .map(|&(id, _)| (Item::Constant(id), Name::NONE, "constant", false)),
-        );
-
-        for &(item, name, ..) in items.iter().filter(|entry| entry.3 && !entry.1.is_none()) {
-            names.keep(item, module.names.text(name));
+        let items = names.outer_items(shader, structs, is_partial);
+        for one in items
+            .iter()
+            .filter(|one| one.is_shared && !one.name.is_none())
+        {
+            names.keep(one.item, module.names.text(one.name));
         }
         names.name_workgroup_size();
-        for (item, name, role, is_shared) in items {
-            match item {
-                _ if names.names.contains_key(&item) => {}
-                Item::Struct(ty) if is_shared => names.name_shared_struct(ty),
+        for one in items {
+            match one.item {
+                _ if names.names.contains_key(&one.item) => {}
+                Item::Struct(ty) if one.is_shared => names.name_shared_struct(ty),
                 // A block without an instance name.
                 Item::Global(id) if is_interface(module.global(id).space) => {}
-                _ => names.pick(item, module.names.text(name), role),
+                _ => names.pick(one.item, module.names.text(one.name), one.role),
             }
         }
         names.visible.clear();
@@ -136,6 +109,45 @@ impl<'a> Names<'a> {
             names.shorten_members(structs);
         }
         names
+    }
+
+    fn outer_items(&self, shader: &Shader, structs: &[Type], is_partial: bool) -> Vec<Outer> {
+        let module = self.module;
+        let mut items = Vec::new();
+        let mut add = |item, name, role, is_shared| {
+            items.push(Outer {
+                item,
+                name,
+                role,
+                is_shared,
+            })
+        };
+        for &(id, _) in &shader.globals {
+            let global = module.global(id);
+            let is_shared = is_partial || is_interface(global.space);
+            add(Item::Global(id), global.name, "table", is_shared);
+        }
+        for &ty in structs {
+            let definition = module.types.as_struct(ty);
+            let name = definition.map_or(Name::NONE, |definition| definition.name);
+            let is_shared = self.is_in_interface[ty.index()];
+            add(Item::Struct(ty), name, "Anonymous", is_shared);
+        }
+        for id in shader.functions.iter().map(|function| function.id) {
+            let function = module.function(id);
+            let is_shared = is_partial || function.subroutine.is_some() || module.entry == Some(id);
+            add(Item::Function(id), function.name, "function", is_shared);
+        }
+        for id in subroutine_types(module) {
+            add(Item::Function(id), module.function(id).name, "", true);
+        }
+        for (index, constant) in module.spec_constants.iter().enumerate() {
+            add(Item::SpecConstant(index), constant.name, "constant", true);
+        }
+        for &(id, _) in &shader.constants {
+            add(Item::Constant(id), Name::NONE, "constant", false);
+        }
+        items
     }
 
     /// Empty for a block without an instance name.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tepui_ir::{Const, FunctionId, GlobalId, Image, Lanes, Scalar, Type};
+use tepui_ir::{Const, Effects, FunctionId, GlobalId, Image, Intrinsic, Lanes, Op, Scalar, Type};
 
 use super::Var;
 
@@ -268,7 +268,10 @@ impl Expr {
     pub fn has_effect(&self) -> bool {
         self.any(|part| match part {
             Expr::Call(Callee::Builtin(name), _) => {
-                name.starts_with("atomic") || name.starts_with("imageAtomic")
+                let effects = Intrinsic::from_name(name).map(|one| Op::Intrinsic(one).effects());
+                effects.is_some_and(Effects::are_observable)
+                    || name.starts_with("atomic")
+                    || name.starts_with("imageAtomic")
             }
             Expr::Call(callee, _) => matches!(callee, Callee::Function(_) | Callee::Subroutine),
             _ => false,

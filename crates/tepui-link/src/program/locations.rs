@@ -6,25 +6,11 @@ use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Qualifier, Stage};
 use super::Linker;
 use crate::compare::Agreement;
 use crate::declared::Declared;
-use crate::interface::{is_narrow_attribute, is_patch, location_count, ports};
+use crate::interface::{component_limit, is_narrow_attribute, is_patch, location_count, ports};
 use crate::usage::Usage;
 
 /// Overlaps are sought in this many locations of one declaration. No device has so many.
 const MAX_LOCATIONS: u32 = 1024;
-
-/// The limit on the components that a stage takes from the one before, or gives to the next.
-pub(super) fn component_limit(stage: Stage, space: AddressSpace) -> Limit {
-    match (stage, space == AddressSpace::Input) {
-        (Stage::TessControl, true) => Limit::MaxTessControlInputComponents,
-        (Stage::TessControl, false) => Limit::MaxTessControlOutputComponents,
-        (Stage::TessEvaluation, true) => Limit::MaxTessEvaluationInputComponents,
-        (Stage::TessEvaluation, false) => Limit::MaxTessEvaluationOutputComponents,
-        (Stage::Geometry, true) => Limit::MaxGeometryInputComponents,
-        (Stage::Geometry, false) => Limit::MaxGeometryOutputComponents,
-        (Stage::Fragment, _) => Limit::MaxFragmentInputComponents,
-        _ => Limit::MaxVertexOutputComponents,
-    }
-}
 
 /// A location, among those of its `index` and of patches or vertices.
 type Slot = (u32, u32, bool);

@@ -1,6 +1,7 @@
 //! Checks the stages of a program against each other, and against the implementation's limits.
 
 mod builtins;
+mod captured;
 mod feedback;
 mod locations;
 mod overlap;
@@ -31,7 +32,7 @@ pub fn link_program(
         Separation::Stages => 1,
         _ => stages.len().max(1),
     };
-    if let Err(error) = feedback::check_captured(stages, options.captured) {
+    if let Err(error) = captured::check(stages, options.captured) {
         diagnostics.report(error);
     }
     for program in stages.chunks_mut(size) {

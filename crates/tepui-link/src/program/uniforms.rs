@@ -1,11 +1,12 @@
 //! All stages share one set of uniforms and blocks.
 
 use rustc_hash::FxHashMap;
-use tepui_ir::{AddressSpace, Api, Const, ConstData, LayoutId, Limit, Module, Opaque, Type};
+use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Module, Opaque};
 
 use super::Linker;
 use super::overlap::{Claim, check_disjoint};
 use crate::compare::Pair;
+use crate::copy;
 use crate::declared::Declared;
 
 const COUNTER_BYTES: u64 = 4;
@@ -78,23 +79,9 @@ pub(super) fn share_initialisers(stages: &mut [Module]) {
     for (stage, id, (origin, value)) in updates {
         if let Ok([module, origin]) = stages.get_disjoint_mut([stage, origin]) {
             let ty = module.global(id).ty;
-            module.global_mut(id).initialiser = copy_constant(module, ty, origin, value);
+            module.global_mut(id).initialiser = copy::constant(module, ty, origin, value);
         }
     }
-}
-
-/// Another module's constant as one of this type. `None` where the two types differ.
-fn copy_constant(module: &mut Module, ty: Type, origin: &Module, value: Const) -> Option<Const> {
-    let data = match origin.constants.data(value) {
-        ConstData::Bits(bits) if origin.constants.ty(value) == ty => ConstData::Bits(*bits),
-        ConstData::Composite(parts) if module.types.part_count(ty) == Some(parts.len() as u32) => {
-            let copy =
-                |(&part, index)| copy_constant(module, module.types.part(ty, index), origin, part);
-            ConstData::Composite(parts.iter().zip(0..).map(copy).collect::<Option<_>>()?)
-        }
-        _ => return None,
-    };
-    Some(module.constants.intern(ty, data))
 }
 
 impl<'a> Linker<'a> {

@@ -79,8 +79,6 @@ impl Touched {
 
 /// Which index into a block, or into arrays of one, chooses the member.
 fn member_position(module: &Module, id: GlobalId) -> Option<usize> {
-    let global = module.global(id);
-    Declared::new(module, global).block()?;
-    let element = |&ty: &_| Some(module.types.as_array(ty)?.0);
-    Some(std::iter::successors(element(&global.ty), element).count())
+    let declared = Declared::new(module, module.global(id));
+    declared.block().map(|_| declared.dimensions())
 }

@@ -5,12 +5,11 @@ use tepui_ir::{AddressSpace, Api, LayoutId, Limit, Qualifier, Stage};
 use tepui_source::{Diagnostic, Lint, Severity};
 
 use super::Linker;
-use super::locations::component_limit;
 use super::pipeline::error_at_main;
 use super::resources::component_count;
 use crate::compare::{Agreement, Pair};
 use crate::declared::{Declared, the_shader};
-use crate::interface::{Connection, connect, is_patch};
+use crate::interface::{Connection, component_limit, connect, is_patch};
 use crate::usage::Usage;
 
 impl<'a> Linker<'a> {

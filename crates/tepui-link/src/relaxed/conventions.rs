@@ -54,7 +54,7 @@ pub(super) fn translate_inputs(module: &mut Module, options: &Options) {
         match module.global(id).builtin {
             Some(Builtin::VertexId) => rename(module, id, Builtin::VertexIndex),
             Some(Builtin::InstanceId) => count_instances_from_zero(module, id),
-            Some(Builtin::FragCoord) => move_fragment_origin(module, id),
+            Some(Builtin::FragCoord) => move_fragment_origin(module, id, options),
             // OpenGL counts from the edge at which `gl_FragCoord.y` is greatest.
             Some(Builtin::PointCoord) if !options.invert_y => {
                 adjust_input(module, id, |out, given| {
@@ -111,8 +111,9 @@ fn subtract_base(out: &mut Folder, index: Value, base: GlobalId) -> Value {
 }
 
 /// Vulkan has neither `origin_upper_left`, in OpenGL's sense, nor `pixel_center_integer`.
-fn move_fragment_origin(module: &mut Module, id: GlobalId) {
-    let is_flipped = std::mem::take(&mut module.modes.origin_upper_left);
+fn move_fragment_origin(module: &mut Module, id: GlobalId, options: &Options) {
+    // In a picture that has been turned over, rows count from the top already.
+    let is_flipped = std::mem::take(&mut module.modes.origin_upper_left) && !options.invert_y;
     let is_integer = std::mem::take(&mut module.modes.pixel_center_integer);
     if !is_flipped && !is_integer {
         return;

@@ -6,12 +6,13 @@
 use rustc_hash::FxHashMap;
 use tepui_ir::layout::{Layout, Packing, align_up};
 use tepui_ir::{
-    AddressSpace, ArrayLength, BlockPacking, Const, ConstData, Global, GlobalId, LayoutId, Member,
-    Module, Qualifiers, Struct, Type, TypeData,
+    AddressSpace, BlockPacking, ConstData, Global, GlobalId, LayoutId, Member, Module, Qualifiers,
+    Struct,
 };
 use tepui_source::{Diagnostic, Name};
 
 use super::edit;
+use crate::copy::{self, Copier};
 
 /// The name that glslang gives it.
 const BLOCK_NAME: &str = "gl_DefaultUniformBlock";
@@ -107,12 +108,10 @@ fn declare_block(
             .and_then(|name| own.get(&name));
         homes.extend(id.map(|&id| (id, index)));
         let uniform = match (id, stages.get_disjoint_mut([field.stage, stage])) {
-            (None, Ok([from, to])) => Import {
-                from,
-                to,
-                structs: &mut imported[field.stage],
+            (None, Ok([from, to])) => {
+                let structs = &mut imported[field.stage];
+                copy_uniform(Copier { from, to, structs }, field.global)
             }
-            .global(field.global),
             _ => stages[stage].global(*id.unwrap_or(&field.global)).clone(),
         };
         let mut qualifiers = Qualifiers::default();
@@ -149,64 +148,12 @@ fn declare_block(
     (module.add_global(block), homes)
 }
 
-/// Copies a uniform into a stage that does not declare it.
-struct Import<'a> {
-    from: &'a Module,
-    to: &'a mut Module,
-    /// What the structs that have been copied have become.
-    structs: &'a mut FxHashMap<Type, Type>,
-}
-
-impl Import<'_> {
-    fn global(&mut self, id: GlobalId) -> Global {
-        let old = self.from.global(id);
-        let mut new = Global::new(self.name(old.name), self.ty(old.ty), old.space);
-        new.qualifiers.precision = old.qualifiers.precision;
-        new.initialiser = old.initialiser.map(|value| self.constant(value, new.ty));
-        new
-    }
-
-    fn name(&mut self, name: Name) -> Name {
-        self.to.names.intern(self.from.names.text(name))
-    }
-
-    fn ty(&mut self, ty: Type) -> Type {
-        match self.from.types.data(ty) {
-            Some(&TypeData::Array(element, length)) => {
-                let (element, length) = (self.ty(element), length.for_layout());
-                self.to.types.array(element, ArrayLength::Literal(length))
-            }
-            Some(TypeData::Struct(definition)) => {
-                if let Some(&known) = self.structs.get(&ty) {
-                    return known;
-                }
-                let member = |member: &Member| Member {
-                    name: self.name(member.name),
-                    ty: self.ty(member.ty),
-                    ..*member
-                };
-                let definition = Struct {
-                    members: definition.members.iter().map(member).collect(),
-                    name: self.name(definition.name),
-                    ..*definition
-                };
-                let copy = self.to.types.add_struct(definition);
-                self.structs.insert(ty, copy);
-                copy
-            }
-            _ => ty,
-        }
-    }
-
-    fn constant(&mut self, constant: Const, ty: Type) -> Const {
-        let data = match self.from.constants.data(constant) {
-            ConstData::Composite(parts) => {
-                let part = |(index, &part)| self.constant(part, self.to.types.part(ty, index));
-                ConstData::Composite((0..).zip(parts).map(part).collect())
-            }
-            ConstData::Bits(bits) => ConstData::Bits(*bits),
-            _ => ConstData::Undefined,
-        };
-        self.to.constants.intern(ty, data)
-    }
+/// A uniform, for a stage that does not declare it.
+fn copy_uniform(mut copier: Copier, id: GlobalId) -> Global {
+    let old = copier.from.global(id);
+    let mut new = Global::new(copier.name(old.name), copier.ty(old.ty), old.space);
+    new.qualifiers.precision = old.qualifiers.precision;
+    new.initialiser =
+        (old.initialiser).and_then(|value| copy::constant(copier.to, new.ty, copier.from, value));
+    new
 }

@@ -11,8 +11,9 @@ use tepui_source::{Diagnostic, Diagnostics};
 
 use super::import::Import;
 use super::lengths::with_innermost;
-use crate::compare::{Agreement, Comparison, Pair, are_equal_constants};
+use crate::compare::{Agreement, Pair};
 use crate::declared::Declared;
+use crate::equality::{Comparison, are_equal_constants};
 use crate::usage::walk;
 
 impl Import<'_> {

@@ -5,7 +5,7 @@ use tepui_ir::{
     AddressSpace, ArrayLength, Body, Const, ConstData, FunctionId, GlobalId, Member, Module, Op,
     Opaque, SpecConstant, SpecConstantId, Struct, Type, TypeData, Value, ValueKind,
 };
-use tepui_source::{Diagnostics, Name};
+use tepui_source::{Diagnostic, Diagnostics, Name};
 
 use super::{lengths, modes};
 
@@ -18,6 +18,8 @@ pub(super) struct Merged {
     pub globals: FxHashMap<(Option<AddressSpace>, Name), GlobalId>,
     /// By name and parameter types.
     pub functions: FxHashMap<(Name, Vec<Type>), FunctionId>,
+    /// By `constant_id`, the index among the module's.
+    spec_constants: FxHashMap<u32, usize>,
     /// The globals whose initial value is not a constant.
     pub computed: FxHashSet<GlobalId>,
 }
@@ -29,6 +31,7 @@ impl Merged {
             structs: FxHashMap::default(),
             globals: FxHashMap::default(),
             functions: FxHashMap::default(),
+            spec_constants: FxHashMap::default(),
             computed: FxHashSet::default(),
         }
     }
@@ -163,13 +166,20 @@ impl Import<'_> {
             ..*old
         };
         let all = &mut self.merged.module.spec_constants;
-        let known = all
-            .iter()
-            .position(|one| (one.id, one.default) == (new.id, new.default));
-        SpecConstantId::new(known.unwrap_or_else(|| {
-            all.push(new);
-            all.len() - 1
-        }))
+        let index = *(self.merged.spec_constants.entry(new.id)).or_insert(all.len());
+        match all.get(index) {
+            None => all.push(new),
+            Some(known) if known.default == new.default => {}
+            Some(known) => {
+                let message = format!(
+                    "`constant_id = {}` has one type and default here, but another in another unit",
+                    new.id
+                );
+                let error = Diagnostic::error(new.span, message);
+                (self.diagnostics).report(error.with_label(known.span, "it is declared here"));
+            }
+        }
+        SpecConstantId::new(index)
     }
 
     pub fn body(&mut self, old: &Body) -> Body {

@@ -32,6 +32,17 @@ impl Conflicts {
             _ => *known = known.or(new),
         }
     }
+
+    fn merge_strides(&mut self, known: &mut Vec<(u32, u32)>, new: &[(u32, u32)]) {
+        for &(buffer, stride) in new {
+            match known.iter().find(|one| one.0 == buffer) {
+                Some(&(_, first)) => self.merge(&mut Some(first), Some(stride), |stride| {
+                    format!("xfb_buffer = {buffer}, xfb_stride = {stride}")
+                }),
+                None => known.push((buffer, stride)),
+            }
+        }
+    }
 }
 
 impl Import<'_> {
@@ -79,15 +90,7 @@ impl Import<'_> {
         conflicts.merge(&mut known.spacing, new.spacing, Spacing::name);
         conflicts.merge(&mut known.winding, new.winding, Winding::name);
         conflicts.merge(&mut known.depth_layout, new.depth_layout, DepthLayout::name);
-        for &(buffer, stride) in &new.xfb_strides {
-            let declared = known.xfb_strides.iter().find(|one| one.0 == buffer);
-            match declared.map(|one| one.1) {
-                Some(first) => conflicts.merge(&mut Some(first), Some(stride), |stride| {
-                    format!("xfb_buffer = {buffer}, xfb_stride = {stride}")
-                }),
-                None => known.xfb_strides.push((buffer, stride)),
-            }
-        }
+        conflicts.merge_strides(&mut known.xfb_strides, &new.xfb_strides);
         known.point_mode |= new.point_mode;
         known.flags |= new.flags;
         known.early_fragment_tests |= new.early_fragment_tests;

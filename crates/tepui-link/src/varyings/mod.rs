@@ -9,6 +9,7 @@
 
 mod boundary;
 mod homes;
+mod indices;
 mod motion;
 mod pack;
 mod reads;
@@ -24,7 +25,8 @@ use tepui_opt::Pass;
 
 use self::boundary::Boundary;
 use self::homes::Homes;
-pub use self::report::{Crossing, Reason, Report, slots_read};
+use self::report::Reason;
+pub use self::report::{Report, slots_read};
 use crate::{Options, Separation};
 
 /// The most times that the boundaries are trimmed. Dead outputs cross a whole pipeline in one
@@ -51,7 +53,7 @@ pub fn optimise(
     };
     if optimiser.passes.contains(Pass::PackVaryings) {
         for consumer in program.consumers() {
-            program.unroll(consumer);
+            program.remove_indices(consumer);
         }
     }
     if optimiser.passes.contains(Pass::TrimVaryings) {
@@ -102,25 +104,6 @@ impl Program<'_> {
         Boundary::new(&self.stages[consumer - 1], &self.stages[consumer], captured)
     }
 
-    /// Unrolls the loops that index varyings, if that frees any for packing.
-    fn unroll(&mut self, consumer: usize) {
-        let indexed = |program: &Program| {
-            let boundary = program.boundary(consumer).ok()?;
-            Some([&boundary.outputs, &boundary.inputs].map(pack::held_back_by_indices))
-        };
-        let Some(before) = indexed(self).filter(|[_, inputs]| !inputs.is_empty()) else {
-            return;
-        };
-        let pair = consumer - 1..=consumer;
-        let originals = self.stages[pair.clone()].to_vec();
-        for (module, varyings) in self.stages[pair.clone()].iter_mut().zip(&before) {
-            tepui_opt::optimise_again(module, &self.optimiser, varyings);
-        }
-        if indexed(self).is_none_or(|[_, inputs]| inputs.len() == before[1].len()) {
-            self.stages[pair].clone_from_slice(&originals);
-        }
-    }
-
     fn trim(&mut self) {
         // For each stage, whether it or the one before it has changed since their last trim.
         let mut is_stale = vec![true; self.stages.len() + 1];
@@ -142,70 +125,6 @@ impl Program<'_> {
         let is_changed = homes.iter().any(Option::is_some);
         self.apply(consumer, &boundary, homes);
         is_changed
-    }
-
-    /// Gives the names of the new varyings.
-    fn move_to_vertex(&mut self) -> Vec<String> {
-        self.read_uniforms_directly();
-        let Some(boundary) = self.boundary_for_motion() else {
-            return Vec::new();
-        };
-        let Some(plan) = motion::Plan::new(&boundary, &self.stages[0], &self.stages[1]) else {
-            return Vec::new();
-        };
-        let packed_slots =
-            |boundary: &Boundary| pack::slots_with(boundary, &pack::choose(boundary));
-        let originals = self.stages.to_vec();
-        let (vertex, fragment) = self.stages.split_at_mut(1);
-        let names = plan.apply(&boundary, &mut vertex[0], &mut fragment[0]);
-        for stage in self.stages.iter_mut() {
-            tepui_opt::optimise_again(stage, &self.optimiser, &[]);
-        }
-        self.trim();
-        // The plan only counts components. Packing has the last word.
-        if self
-            .boundary(1)
-            .is_ok_and(|new| packed_slots(&new) <= packed_slots(&boundary))
-        {
-            return names;
-        }
-        self.stages.clone_from_slice(&originals);
-        Vec::new()
-    }
-
-    fn read_uniforms_directly(&mut self) {
-        let Some(boundary) = self.boundary_for_motion() else {
-            return;
-        };
-        let (vertex, fragment) = self.stages.split_at_mut(1);
-        let homes = motion::read_uniforms_directly(&boundary, &vertex[0], &mut fragment[0]);
-        if homes.is_some() {
-            self.apply(1, &boundary, [None, homes]);
-            self.trim();
-        }
-    }
-
-    /// What has moved must be trimmed and packed, or it would only add slots.
-    fn boundary_for_motion(&self) -> Option<Boundary> {
-        let stages = self.stages.iter().map(|module| module.stage);
-        let is_on = |pass| self.optimiser.passes.contains(pass);
-        let can_move = stages.eq([Stage::Vertex, Stage::Fragment])
-            && is_on(Pass::TrimVaryings)
-            && is_on(Pass::PackVaryings);
-        can_move.then(|| self.boundary(1))?.ok()
-    }
-
-    /// Gives locations to those of the new varyings that no pack has taken in.
-    fn place_unpacked(&mut self, mut names: Vec<String>) {
-        names.retain(|name| {
-            let (vertex, globals) = (&self.stages[0], &self.stages[0].globals);
-            globals
-                .iter()
-                .any(|global| vertex.names.text(global.name) == name)
-        });
-        if !names.is_empty() {
-            pack::place(&names, self.stages);
-        }
     }
 
     fn pack(&mut self, consumer: usize) {

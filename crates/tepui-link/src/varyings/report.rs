@@ -1,4 +1,4 @@
-//! What the two passes did to a program, and what kept them from doing more.
+//! What the passes did to a program, and what kept them from doing more.
 
 use std::fmt::{self, Display};
 
@@ -18,6 +18,7 @@ pub enum Reason {
     Separable,
     Indirect,
     Interpolated,
+    PerVertex,
     Legacy,
     /// The boundary has an array of a specialised length, or more slots than any device.
     Size,
@@ -34,6 +35,7 @@ impl Display for Reason {
             Reason::Separable => "it is on the outside of a separable program",
             Reason::Indirect => "it is indexed indirectly",
             Reason::Interpolated => "it is an operand of `interpolateAt*`",
+            Reason::PerVertex => "it is read as `pervertexEXT`, and not interpolated",
             Reason::Legacy => "it is a legacy varying, which fixed-function state can change",
             Reason::Size => {
                 "a varying between these stages has a specialised length, or is too large"
@@ -47,19 +49,19 @@ impl Display for Reason {
 
 /// What passes from one stage to the next. In a separable program, one of them may be another's.
 #[derive(Clone, Debug)]
-pub struct Crossing {
-    pub producer: Option<Stage>,
-    pub consumer: Option<Stage>,
+struct Crossing {
+    producer: Option<Stage>,
+    consumer: Option<Stage>,
     /// The slots that the consumer reads, before and after.
-    pub slots: Option<[usize; 2]>,
-    pub left_alone: Vec<(String, Reason)>,
+    slots: Option<[usize; 2]>,
+    left_alone: Vec<(String, Reason)>,
 }
 
 /// It displays as `--verbose` prints it.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// In the pipeline's order.
-    pub crossings: Vec<Crossing>,
+    crossings: Vec<Crossing>,
 }
 
 /// How many vec4 slots a stage reads from the one before it: its own varyings, and the legacy ones.

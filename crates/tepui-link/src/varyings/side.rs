@@ -128,7 +128,7 @@ impl Side {
                 name: declared.name.to_owned(),
                 leaves: first..side.leaves.len(),
                 is_per_vertex: module.is_per_vertex(global),
-                member_position: is_block.then(|| dimensions(module, declared.ty)),
+                member_position: is_block.then(|| declared.dimensions()),
             });
         }
         Ok(side)
@@ -218,11 +218,6 @@ impl Side {
     }
 }
 
-fn dimensions(module: &Module, ty: Type) -> usize {
-    let element = |&ty: &Type| module.types.as_array(ty).map(|(element, _)| element);
-    std::iter::successors(element(&ty), element).count()
-}
-
 fn is_legacy(builtin: Option<Builtin>) -> bool {
     use Builtin::*;
     matches!(
@@ -248,6 +243,9 @@ fn qualified(mut part: Leaf, qualifiers: &Qualifiers, builtin: Option<Builtin>) 
     }
     if is_legacy(builtin) {
         (part.legacy, part.pin) = (builtin, Some(Reason::Legacy));
+    }
+    if qualifiers.flags.contains(Qualifier::PER_VERTEX) {
+        part.pin = Some(Reason::PerVertex);
     }
     if qualifiers.get(LayoutId::XfbOffset).is_some() {
         part.pin = Some(Reason::Captured);

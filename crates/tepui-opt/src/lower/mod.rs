@@ -16,7 +16,7 @@ mod subroutines;
 mod switches;
 
 pub use aggregates::split_aggregate_accesses;
-pub use alu::{AluPicker, expand_alu};
+pub use alu::{AluPicker, expand_alu, expand_only_picked_alu};
 pub use calls::inline_calls;
 pub use composites::expand_composites;
 pub use continues::continue_only_at_end;

@@ -28,7 +28,7 @@ impl Options {
     }
 
     /// Whose rules the source follows.
-    fn api(&self) -> Api {
+    pub(crate) fn api(&self) -> Api {
         match self.relaxed {
             true => Api::OpenGl,
             false => self.target_env.api(),

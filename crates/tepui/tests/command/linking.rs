@@ -39,6 +39,28 @@ fn a_link_error_shows_both_files_and_writes_nothing() {
 }
 
 #[test]
+fn units_agree_on_a_specialisation_constant() {
+    let constant = "#version 450\nlayout(constant_id = 7) const int size = SIZE;\n";
+    let main = format!("{constant}void main() {{}}").replace("SIZE", "1");
+    let folder = Folder::with(&[("a.comp", &main), ("b.comp", constant)]);
+    let assembly = folder.assembly("--link -DSIZE=1 a.comp b.comp");
+    assert_eq!(assembly.matches("SpecId 7").count(), 1);
+    for size in ["2", "-1"] {
+        let call = format!("--link -S -DSIZE={size} a.comp b.comp");
+        folder.fails(&call, 1, "b.comp:2:35: error: `constant_id = 7`");
+    }
+}
+
+#[test]
+fn rows_of_a_picture_that_is_turned_over_count_from_the_top() {
+    let text = "#version 150\nlayout(origin_upper_left) in vec4 gl_FragCoord;
+        out vec4 colour; void main() { colour = gl_FragCoord; }";
+    let folder = Folder::with(&[("a.frag", text)]);
+    assert_has(&folder.assembly("--relaxed a.frag"), "OpFSub");
+    assert_lacks(&folder.assembly("--relaxed -finvert-y a.frag"), "OpFSub");
+}
+
+#[test]
 fn flags_that_do_not_fit_a_program_are_refused() {
     let folder = program("");
     folder.fails("--link a.vert", 2, "needs `-o FOLDER`");

@@ -11,6 +11,7 @@ mod choice;
 mod fragment;
 mod graph;
 mod steady;
+mod steps;
 mod trace;
 mod uniforms;
 mod vertex;
@@ -19,7 +20,6 @@ use rustc_hash::FxHashMap;
 use tepui_ir::{AddressSpace, Global, GlobalId, Module};
 
 use self::graph::{Node, NodeId};
-pub use self::steady::read_uniforms_directly;
 use super::boundary::Boundary;
 use super::pack;
 
@@ -27,21 +27,21 @@ use super::pack;
 type Carriers = FxHashMap<NodeId, GlobalId>;
 
 /// What is to move from a fragment stage to the vertex stage before it.
-pub struct Plan {
+struct Plan {
     trace: trace::Trace,
     moved: Vec<NodeId>,
 }
 
 impl Plan {
     /// `None` if nothing is worth moving.
-    pub fn new(boundary: &Boundary, vertex: &Module, fragment: &Module) -> Option<Plan> {
+    fn new(boundary: &Boundary, vertex: &Module, fragment: &Module) -> Option<Plan> {
         let trace = trace::Trace::new(boundary, vertex, fragment)?;
         let moved = choice::choose(boundary, &trace);
         (!moved.is_empty()).then_some(Plan { trace, moved })
     }
 
     /// Gives the names of the new varyings. Both stages are left with dead code.
-    pub fn apply(
+    fn apply(
         &self,
         boundary: &Boundary,
         vertex: &mut Module,

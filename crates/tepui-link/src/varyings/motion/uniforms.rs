@@ -1,11 +1,9 @@
 //! Gives one stage the loose uniforms of another.
 
-use tepui_ir::{
-    AddressSpace, ArrayLength, Body, Const, ConstData, Global, GlobalId, Member, Module, Struct,
-    Type, TypeData, Value,
-};
-use tepui_source::Name;
+use rustc_hash::FxHashMap;
+use tepui_ir::{AddressSpace, Body, Global, GlobalId, Module, Value};
 
+use crate::copy::{self, Copier};
 use crate::varyings::side::Path;
 
 /// A uniform with more scalars, vectors and matrices is not added to another stage.
@@ -60,18 +58,19 @@ pub fn find(to: &Module, from: &Module, body: &Body, pointer: Value) -> Option<P
 /// The declaration in `to` of a uniform of `from`, which is added if there is none.
 pub fn share(to: &mut Module, from: &Module, uniform: GlobalId) -> GlobalId {
     let global = from.global(uniform);
-    let mut import = Import { to, from };
-    let id = twin(import.to, from, global).unwrap_or_else(|| {
+    let id = twin(to, from, global).unwrap_or_else(|| {
+        let structs = &mut FxHashMap::default();
+        let mut copier = Copier { from, to, structs };
         let copy = Global {
-            name: import.name(global.name),
-            ty: import.ty(global.ty),
+            name: copier.name(global.name),
+            ty: copier.ty(global.ty),
             initialiser: None,
             ..*global
         };
-        import.to.add_global(copy)
+        to.add_global(copy)
     });
-    let ty = import.to.global(id).ty;
-    let initialiser = global.initialiser.map(|value| import.constant(value, ty));
+    let ty = to.global(id).ty;
+    let initialiser = (global.initialiser).and_then(|value| copy::constant(to, ty, from, value));
     let shared = to.global_mut(id);
     shared.initialiser = shared.initialiser.or(initialiser);
     shared.is_mentioned = true;
@@ -84,52 +83,4 @@ fn twin(to: &Module, from: &Module, uniform: &Global) -> Option<GlobalId> {
         let global = to.global(id);
         (global.space, global.name) == (AddressSpace::Uniform, name)
     })
-}
-
-/// Copies declarations from one stage's tables to the other's.
-struct Import<'a> {
-    to: &'a mut Module,
-    from: &'a Module,
-}
-
-impl Import<'_> {
-    fn name(&mut self, name: Name) -> Name {
-        self.to.names.intern(self.from.names.text(name))
-    }
-
-    fn ty(&mut self, ty: Type) -> Type {
-        match self.from.types.data(ty) {
-            Some(&TypeData::Array(element, length)) => {
-                let element = self.ty(element);
-                let length = ArrayLength::Literal(length.for_layout());
-                self.to.types.array(element, length)
-            }
-            Some(TypeData::Struct(definition)) => {
-                let member = |member: &Member| Member {
-                    name: self.name(member.name),
-                    ty: self.ty(member.ty),
-                    ..*member
-                };
-                let copy = Struct {
-                    members: definition.members.iter().map(member).collect(),
-                    name: self.name(definition.name),
-                    ..*definition
-                };
-                self.to.types.add_struct(copy)
-            }
-            _ => ty,
-        }
-    }
-
-    /// `ty` is that of `to`.
-    fn constant(&mut self, constant: Const, ty: Type) -> Const {
-        let data = match self.from.constants.data(constant) {
-            ConstData::Composite(parts) => {
-                let part = |(index, &part)| self.constant(part, self.to.types.part(ty, index));
-                ConstData::Composite((0..).zip(parts).map(part).collect())
-            }
-            plain => plain.clone(),
-        };
-        self.to.constants.intern(ty, data)
-    }
 }

@@ -9,7 +9,7 @@ mod geometry;
 mod packing;
 mod transcendental;
 
-use tepui_ir::{Alu, Body, Inst, Intrinsic, Module, Op, Type, Value};
+use tepui_ir::{Alu, Inst, Intrinsic, Module, Op, Type, Value};
 
 use super::math::Math;
 use crate::rebuild::{Folder, Replay, Source};
@@ -21,25 +21,36 @@ pub type AluPicker<'a> = &'a dyn Fn(Alu, Type) -> bool;
 /// Expands the ops on scalars and vectors that `must_expand` picks, and every `fwidth`. An op
 /// with no formula here stays. Of `sqrt` and `inverse_sqrt`, a target must have one.
 pub fn expand_alu(module: &mut Module, passes: PassSet, must_expand: AluPicker) -> bool {
+    expand_all(module, passes, must_expand, true)
+}
+
+/// The same for a target that has `fwidth`, and that wants no other change to the code.
+pub fn expand_only_picked_alu(module: &mut Module, must_expand: AluPicker) {
+    expand_all(module, PassSet::NONE, must_expand, false);
+}
+
+fn expand_all(
+    module: &mut Module,
+    passes: PassSet,
+    must_expand: AluPicker,
+    expands_fwidth: bool,
+) -> bool {
     let mut is_changed = false;
     super::for_each_body(module, |module, body| {
-        super::find_inst(body, |inst| is_picked(module, body, inst, must_expand))?;
+        super::find_inst(body, |inst| match inst.op {
+            Op::Alu(alu) => must_expand(alu, module.type_of(body, body.operands(inst)[0])),
+            op => expands_fwidth && summed_derivatives(op).is_some(),
+        })?;
         let mut expander = Expander {
             out: Folder::new(module, body, passes.without(Pass::Algebra)),
             must_expand,
+            expands_fwidth,
         };
         expander.function(body);
         is_changed = true;
         Some(expander.out.finish())
     });
     is_changed
-}
-
-fn is_picked(module: &Module, body: &Body, inst: &Inst, must_expand: AluPicker) -> bool {
-    match inst.op {
-        Op::Alu(alu) => must_expand(alu, module.type_of(body, body.operands(inst)[0])),
-        op => summed_derivatives(op).is_some(),
-    }
 }
 
 fn summed_derivatives(op: Op) -> Option<[Intrinsic; 2]> {
@@ -64,6 +75,7 @@ pub(super) fn expand(m: &Math, alu: Alu, ty: Type, operands: &[Value]) -> Option
 struct Expander<'a, 'm> {
     out: Folder<'m>,
     must_expand: AluPicker<'a>,
+    expands_fwidth: bool,
 }
 
 impl<'m> Replay<'m> for Expander<'_, 'm> {
@@ -74,7 +86,9 @@ impl<'m> Replay<'m> for Expander<'_, 'm> {
     fn inst(&mut self, source: &mut Source, value: Value, inst: &Inst) {
         let new = if let Op::Alu(alu) = inst.op {
             Math::new(&mut self.out, self.must_expand).alu(alu, inst.ty, &source.operands(inst))
-        } else if let Some(derivatives) = summed_derivatives(inst.op) {
+        } else if let Some(derivatives) =
+            summed_derivatives(inst.op).filter(|_| self.expands_fwidth)
+        {
             let operands = source.operands(inst);
             let [x, y] = derivatives.map(|d| self.out.emit(Op::Intrinsic(d), inst.ty, &operands));
             let m = Math::new(&mut self.out, self.must_expand);

@@ -5,13 +5,15 @@
 //! `Convert` to its own type. Afterwards each instruction's mode has the precision of its value
 //! as written.
 
+mod casts;
+
 use rustc_hash::FxHashMap;
 use tepui_ir::{
-    Alu, Body, Builder, FunctionId, ImageOp, Inst, Module, Op, Operands, Precision, TextureKind,
-    Type, Value,
+    Alu, Body, FunctionId, ImageOp, Inst, Module, Op, Precision, TextureKind, Type, Value,
 };
 
-use super::rewrite::{Rewriter, rewrite};
+use self::casts::Casts;
+use super::rewrite::rewrite;
 
 /// How many swizzles of swizzles are looked through.
 const MAX_SWIZZLES: usize = 4;
@@ -297,66 +299,5 @@ fn deciding_operands(alu: Alu) -> usize {
         Alu::ShiftLeft | Alu::ShiftRight | Alu::BitfieldExtract | Alu::ExtractDynamic => 1,
         Alu::BitfieldInsert | Alu::InsertDynamic => 2,
         _ => alu.arity(),
-    }
-}
-
-#[derive(Default)]
-struct Casts {
-    /// The values whose cast serves all their users.
-    raised: FxHashMap<Value, Precision>,
-    /// For an instruction, each operand to cast: its position, old value and precision.
-    operands: FxHashMap<Value, Vec<(usize, Value, Precision)>>,
-    /// The cast of a local value, which follows its definition so that all users share it.
-    shared: FxHashMap<(Value, Precision), Option<Value>>,
-}
-
-impl Casts {
-    fn add(&mut self, user: Value, position: usize, operand: Value, precision: Precision) {
-        self.operands
-            .entry(user)
-            .or_default()
-            .push((position, operand, precision));
-        self.shared.insert((operand, precision), None);
-    }
-}
-
-fn cast(b: &mut Builder, value: Value, precision: Precision) -> Value {
-    let outer = std::mem::replace(&mut b.mode.precision, precision);
-    let cast = b.push(Op::Alu(Alu::Convert), b.ty(value), &[value]);
-    b.mode.precision = outer;
-    if let Some(name) = b.body().definition(value).map(|inst| inst.origin.name) {
-        b.suggest_name(cast, name);
-    }
-    cast
-}
-
-impl Rewriter for Casts {
-    fn replace(
-        &mut self,
-        b: &mut Builder,
-        old: Value,
-        inst: &Inst,
-        operands: &[Value],
-    ) -> Option<Value> {
-        let casts = self.operands.get(&old)?;
-        let mut operands = Operands::from_slice(operands);
-        for &(position, operand, precision) in casts {
-            let shared = self.shared.get(&(operand, precision)).copied().flatten();
-            operands[position] = shared.unwrap_or_else(|| cast(b, operands[position], precision));
-        }
-        Some(b.push(inst.op, inst.ty, &operands))
-    }
-
-    fn defined(&mut self, b: &mut Builder, old: Value, new: Value) -> Value {
-        let new = self
-            .raised
-            .get(&old)
-            .map_or(new, |&precision| cast(b, new, precision));
-        for precision in [Precision::Low, Precision::Medium, Precision::High] {
-            if let Some(slot) = self.shared.get_mut(&(old, precision)) {
-                *slot = Some(cast(b, new, precision));
-            }
-        }
-        new
     }
 }
