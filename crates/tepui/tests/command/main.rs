@@ -2,6 +2,7 @@
 
 mod debugging;
 mod dependencies;
+mod endings;
 mod files;
 mod flags;
 mod glslang;
@@ -55,6 +56,14 @@ impl Folder {
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
+    }
+
+    #[cfg(target_os = "linux")]
+    fn fifo(&self, name: &str) -> PathBuf {
+        let path = self.0.join(name);
+        let made = Command::new("mkfifo").arg(&path).status().unwrap();
+        assert!(made.success());
+        path
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {

@@ -1,11 +1,10 @@
 //! Outputs that are not plain new files.
 #![cfg(target_os = "linux")]
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Command;
 
-use crate::{Folder, assert_has};
+use crate::Folder;
 
 fn folder() -> Folder {
     Folder::with(&[("x.vert", "new"), ("old", "old contents")])
@@ -34,6 +33,8 @@ fn a_link_stays_a_link() {
         assert!(folder.0.join(link).is_symlink());
         assert_eq!(folder.text(target), "new\n");
     }
+    symlink("circle", folder.0.join("circle")).unwrap();
+    folder.fails("-E x.vert -o circle", 1, "cannot write `circle`");
 }
 
 #[test]
@@ -41,61 +42,8 @@ fn devices_and_fifos_are_written_in_place() {
     let folder = folder();
     assert_eq!(folder.printed("-E x.vert -o /dev/null"), "");
     assert_eq!(folder.printed("-E x.vert -o /dev/stdout"), "new\n");
-    let fifo = folder.0.join("fifo");
-    assert!(
-        Command::new("mkfifo")
-            .arg(&fifo)
-            .status()
-            .unwrap()
-            .success()
-    );
+    let fifo = folder.fifo("fifo");
     let reader = std::thread::spawn(|| fs::read_to_string(fifo).unwrap());
     folder.output("-E x.vert -o fifo");
     assert_eq!(reader.join().unwrap(), "new\n");
-}
-
-#[test]
-fn a_full_disk_or_a_missing_folder_is_reported() {
-    let folder = folder();
-    folder.fails("-E x.vert -o /dev/full", 1, "cannot write `/dev/full`");
-    folder.fails("-E x.vert -o absent/x", 1, "cannot write `absent/x`");
-    let mut command = folder.command("-E x.vert");
-    let output = command
-        .stdout(File::create("/dev/full").unwrap())
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert_has(
-        &String::from_utf8(output.stderr).unwrap(),
-        "cannot write the output",
-    );
-}
-
-#[test]
-fn a_write_that_fails_halfway_loses_nothing() {
-    let folder = folder();
-    folder.write("long.vert", "word ".repeat(10_000));
-    for output in ["old", "fresh"] {
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" -E long.vert -o {output}");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tepui")]);
-        assert_eq!(
-            shell.current_dir(&folder.0).output().unwrap().status.code(),
-            Some(1)
-        );
-    }
-    assert_eq!(folder.text("old"), "old contents");
-    assert_eq!(folder.listing(), "long.vert old x.vert");
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let output = folder()
-        .command("-E x.vert")
-        .stdout(writer)
-        .output()
-        .unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }

@@ -1,15 +1,12 @@
 //! Compiles one input and writes its files.
 
-use std::io;
-use std::path::Path;
-
-use tepui::reflect::Reflection;
 use tepui::{Compilation, Compiler, Diagnostic, FileIncluder, Severity, Source};
 
 use crate::call::{Call, Input, is_standard_stream};
 use crate::input;
 use crate::messages::MessageFormat;
-use crate::{Status, depfile, eprint, link_job, output, print};
+use crate::output::Files;
+use crate::{Status, depfile, eprint, link_job, print};
 
 /// What a job leaves to be printed, which must wait for the jobs before it.
 #[derive(Default)]
@@ -62,23 +59,6 @@ impl Outcome {
             }
         }
     }
-
-    pub fn write_reflection(&mut self, call: &Call, reflection: Option<&Reflection>) {
-        if let (Some(path), Some(reflection)) = (&call.reflection, reflection) {
-            self.write(path, Ok(reflection.to_json().into_bytes()));
-        }
-    }
-
-    pub fn write(&mut self, path: &Path, bytes: io::Result<Vec<u8>>) {
-        let written = match bytes {
-            Ok(bytes) if is_standard_stream(path) => return self.stdout.extend(bytes),
-            bytes => bytes.and_then(|bytes| output::write(path, &bytes)),
-        };
-        if let Err(error) = written {
-            let message = format!("cannot write `{}`: {error}", path.display());
-            self.fail(Status::Failure, message);
-        }
-    }
 }
 
 /// What one thread keeps from job to job.
@@ -104,6 +84,7 @@ impl Worker {
         outcome.add_diagnostics(&compilation.diagnostics);
         outcome.add_trace(input, &compilation.trace);
 
+        let mut files = Files::default();
         // A build needs the rule even after an error, to know when to try again.
         if let Some(path) = call.depfile_of(input)
             && (compilation.output.is_some() || !call.dependencies.only)
@@ -115,17 +96,18 @@ impl Worker {
                 &includes.collect::<Vec<_>>(),
                 call.dependencies.phony_rules,
             );
-            outcome.write(&path, rule);
+            files.try_add(path, rule);
         }
         if let (Some(path), Some(json)) = (call.side_car_of(input), compilation.side_car()) {
-            outcome.write(&path, Ok(json.into_bytes()));
+            files.add(path, json.into_bytes());
         }
-        outcome.write_reflection(call, compilation.reflection.as_ref());
+        files.add_reflection(call, compilation.reflection.as_ref());
         if let Some(bytes) = compilation.output.and_then(|output| call.bytes_of(output))
             && let Some(path) = call.output_of(input)
         {
-            outcome.write(&path, Ok(bytes));
+            files.add(path, bytes);
         }
+        files.write(&call.interrupts, &mut outcome);
         outcome
     }
 

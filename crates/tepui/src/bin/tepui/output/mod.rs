@@ -100,12 +100,3 @@ impl Files {
 fn cannot_write(path: &Path, error: &io::Error) -> String {
     format!("cannot write `{}`: {error}", path.display())
 }
-
-/// Writes one file, so that a failure leaves either the old contents or nothing.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut transaction = Transaction::default();
-    match transaction.stage(path, bytes)? {
-        Staged::Written => transaction.commit().map_err(|(_, error)| error),
-        Staged::LeftForDevice => fs::write(path, bytes),
-    }
-}
