@@ -6,7 +6,7 @@ use tepui_intel::Compiled;
 use tepui_ir::Module;
 use tepui_source::{Location, SourceMap};
 
-use crate::compiler::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::{Emit, OptionError};
 
 /// The most characters of a source line that a listing shows.

@@ -36,6 +36,7 @@ mod intel;
 mod linking;
 mod named_strings;
 mod options;
+mod pipeline;
 mod program;
 #[cfg(feature = "cli")]
 pub mod run;

@@ -8,8 +8,8 @@ use tepui_link::{BindingStyle, Separation, varyings};
 use tepui_source::shader_test::{Requirements, ShaderTest};
 use tepui_source::{Span, decode};
 
-use crate::compiler::Pipeline;
 use crate::named_strings::NamedStrings;
+use crate::pipeline::Pipeline;
 use crate::reflect::Reflection;
 use crate::{Compiler, Diagnostic, Emit, Includer, MAX_SOURCE_BYTES, Options, Source, Stage};
 

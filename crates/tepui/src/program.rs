@@ -5,7 +5,7 @@ use tepui_ir::Module;
 use tepui_source::decode;
 use tepui_source::shader_test::ShaderTest;
 
-use crate::compiler::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::reflect::Reflection;
 use crate::{Compiler, Diagnostic, Error, Includer, Options, Output, Source, Stage};
 

@@ -7,7 +7,7 @@ pub use tepui_run::{Failure, Picture, Report, Verdict};
 use tepui_source::decode;
 use tepui_source::shader_test::ShaderTest;
 
-use crate::compiler::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::{Compiler, Device, Diagnostic, Emit, Includer, Options, Severity, Source, TargetEnv};
 
 /// The outcome of running a test.

@@ -5,7 +5,7 @@
 
 use tepui_ir::{Body, Module, Op};
 
-use crate::compiler::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::{Compiler, Diagnostic, Emit, Includer, Options, Output, Source, Stage};
 
 /// The counts of one compiled stage.
@@ -61,12 +61,7 @@ impl Compiler {
         includer: &mut dyn Includer,
     ) -> Measurement {
         if !source.is_shader_test() {
-            let default_version = crate::webgl::default_version(&[source], options, includer);
-            let source = Source {
-                default_version,
-                ..source
-            };
-            let mut pipeline = self.pipeline(source, options, includer);
+            let mut pipeline = self.lone_pipeline(source, options, includer);
             let rows = pipeline
                 .optimised()
                 .and_then(|module| rows(&mut pipeline, module, 0));

@@ -6,7 +6,7 @@ use tepui_tgsi::code::Opcode;
 use tepui_tgsi::{Compiled, Interface};
 
 use crate::Output;
-use crate::compiler::Pipeline;
+use crate::pipeline::Pipeline;
 
 /// One stage as TGSI. [`Program::side_car`](crate::Program::side_car) and
 /// [`Compilation::side_car`](crate::Compilation::side_car) tell what its registers stand for.

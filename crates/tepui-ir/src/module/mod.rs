@@ -51,6 +51,8 @@ pub struct Global {
     pub is_mentioned: bool,
     /// Whether the source assigns to any part of it, likewise.
     pub is_written: bool,
+    /// Whether the source declares it in a function, as it may a ray query. No other unit shares it.
+    pub is_local: bool,
 }
 
 impl Global {
@@ -65,6 +67,7 @@ impl Global {
             initialiser: None,
             is_mentioned: false,
             is_written: false,
+            is_local: false,
         }
     }
 

@@ -42,7 +42,7 @@ impl Import<'_> {
         };
         let module = &mut self.merged.module;
         let is_table = old.space == AddressSpace::Private && here.has(Qualifier::READONLY);
-        if is_table || key.1.is_none() {
+        if is_table || old.is_local || key.1.is_none() {
             return module.add_global(new);
         }
         let id = match self.merged.globals.entry(key) {

@@ -1,12 +1,15 @@
 //! Does away with the variable indices that keep varyings from being packed.
 
-use tepui_ir::{AddressSpace, GlobalId, Module, Type};
+use tepui_ir::{AddressSpace, GlobalId, Module, Op, Stage, Type};
 use tepui_opt::lower::{Variable, expand_indices};
 
 use super::{Program, pack, slots_read};
 use crate::interface::component_limit;
+use crate::usage::walk;
 
 const SLOT_COMPONENTS: u32 = 4;
+/// The most accesses by a variable index that are expanded for one varying. Each grows by its length.
+const MAX_ACCESSES: usize = 64;
 
 impl Program<'_> {
     pub fn remove_indices(&mut self, consumer: usize) {
@@ -50,18 +53,42 @@ impl Program<'_> {
     }
 }
 
-/// Only scalars and vectors can be selected, and the index of a vertex may stay.
 fn choose_among_elements(
     module: &mut Module,
     varyings: &[GlobalId],
     optimiser: &tepui_opt::Options,
 ) {
-    let must_go = |module: &Module, variable: Variable, position: usize, indexed: Type| {
+    let can_choose = |&&id: &&GlobalId| can_choose(module, id);
+    let varyings: Vec<GlobalId> = varyings.iter().filter(can_choose).copied().collect();
+    let must_go = |module: &Module, variable: Variable, position: usize, _: Type| {
         let varying = variable.root.as_global().filter(|id| varyings.contains(id));
-        varying.is_some_and(|id| position > 0 || !module.is_per_vertex(module.global(id)))
-            && module.types.part(indexed, 0).is_scalar_or_vector()
+        // The index of a vertex could stay, but llvmpipe then misreads a geometry shader's packs.
+        varying.is_some_and(|id| {
+            position > 0
+                || module.stage == Stage::Geometry
+                || !module.is_per_vertex(module.global(id))
+        })
     };
     if expand_indices(module, optimiser.passes, &must_go) {
         tepui_opt::optimise_again(module, optimiser, &[]);
     }
+}
+
+/// Only scalars and vectors can be selected.
+fn can_choose(module: &Module, varying: GlobalId) -> bool {
+    let (mut accesses, mut loads_whole) = (0, false);
+    for function in module.function_ids() {
+        walk(module, function, |body, inst, operands| {
+            let (Op::Load | Op::Store | Op::StoreMasked(_), &[pointer, ..]) = (inst.op, operands)
+            else {
+                return;
+            };
+            let (root, indices) = body.path(pointer);
+            if root == varying.into() && indices.iter().any(|index| index.is_local()) {
+                accesses += 1;
+                loads_whole |= inst.op == Op::Load && !inst.ty.is_scalar_or_vector();
+            }
+        });
+    }
+    accesses <= MAX_ACCESSES && !loads_whole
 }

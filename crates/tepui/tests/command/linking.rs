@@ -52,6 +52,17 @@ fn units_agree_on_a_specialisation_constant() {
 }
 
 #[test]
+fn local_ray_queries_of_one_name_stay_apart() {
+    let header = "#version 460\n#extension GL_EXT_ray_query : require\nrayQueryEXT common_query;";
+    let body = "rayQueryEXT query; rayQueryProceedEXT(query); rayQueryProceedEXT(common_query);";
+    let first = format!("{header} void other(); void main() {{ {body} other(); }}");
+    let second = format!("{header} void other() {{ {body} }}");
+    let folder = Folder::with(&[("a.comp", &first), ("b.comp", &second)]);
+    let assembly = folder.assembly("--link --target-env=vulkan1.2 a.comp b.comp");
+    assert_eq!(assembly.matches("OpVariable").count(), 3);
+}
+
+#[test]
 fn rows_of_a_picture_that_is_turned_over_count_from_the_top() {
     let text = "#version 150\nlayout(origin_upper_left) in vec4 gl_FragCoord;
         out vec4 colour; void main() { colour = gl_FragCoord; }";

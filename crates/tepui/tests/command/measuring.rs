@@ -204,3 +204,10 @@ fn verbose_linking_tells_the_slots() {
     let ran = folder.run("--verbose --emit=ir a.shader_test");
     assert_eq!(ran.stderr, "vertex to fragment: 2 slots before, 1 after\n");
 }
+
+#[test]
+fn a_webgl_shader_is_measured_as_it_is_compiled() {
+    let text = "precision mediump float; void main() { gl_FragColor = vec4(1); }";
+    let folder = Folder::with(&[("a.frag", text)]);
+    assert_has(&folder.printed("stats --relaxed a.frag"), "a.frag,frag");
+}

@@ -135,6 +135,7 @@ impl Checker<'_> {
             if self.is_ray_query(ty) {
                 let query = Global {
                     span,
+                    is_local: true,
                     ..Global::new(name, ty, AddressSpace::Private)
                 };
                 self.require_lengths(ty, span);

@@ -7,8 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crate::call::{Call, Input};
-use crate::job::{Outcome, Worker};
+use crate::job::Worker;
 use crate::messages::MessageFormat;
+use crate::outcome::Outcome;
 use crate::{Status, eprint};
 
 /// As much as the main thread usually has, so that no result depends on which one runs a job.

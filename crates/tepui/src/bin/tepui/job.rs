@@ -1,65 +1,11 @@
 //! Compiles one input and writes its files.
 
-use tepui::{Compilation, Compiler, Diagnostic, FileIncluder, Severity, Source};
+use tepui::Compiler;
 
 use crate::call::{Call, Input, is_standard_stream};
-use crate::input;
-use crate::messages::MessageFormat;
+use crate::outcome::Outcome;
 use crate::output::Files;
-use crate::{Status, depfile, eprint, link_job, print};
-
-/// What a job leaves to be printed, which must wait for the jobs before it.
-#[derive(Default)]
-pub struct Outcome {
-    pub status: Status,
-    pub stdout: Vec<u8>,
-    pub stderr: String,
-    pub warnings: usize,
-    pub errors: usize,
-    messages: MessageFormat,
-}
-
-impl Outcome {
-    pub fn new(call: &Call) -> Outcome {
-        Outcome {
-            messages: call.messages,
-            ..Outcome::default()
-        }
-    }
-
-    pub fn note(&mut self, text: &str) {
-        self.stderr.push_str(&self.messages.note(text));
-    }
-
-    pub fn add_trace(&mut self, input: &Input, trace: &str) {
-        if !trace.is_empty() {
-            self.note(&format!("; {}\n{trace}", input.name()));
-        }
-    }
-
-    /// Prints what the job said, and gives its status.
-    pub fn print(&self) -> Status {
-        eprint(&self.stderr);
-        self.status.max(print(&self.stdout))
-    }
-
-    pub fn fail(&mut self, status: Status, message: String) {
-        self.stderr.push_str(&self.messages.error(&message));
-        self.status = self.status.max(status);
-    }
-
-    pub fn add_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics {
-            self.stderr.push_str(&self.messages.diagnostic(diagnostic));
-            if diagnostic.severity == Severity::Warning {
-                self.warnings += 1;
-            } else {
-                self.errors += 1;
-                self.status = self.status.max(Status::Failure);
-            }
-        }
-    }
-}
+use crate::{Status, depfile, input, link_job};
 
 /// What one thread keeps from job to job.
 #[derive(Default)]
@@ -80,7 +26,10 @@ impl Worker {
             return outcome;
         }
         let mut includer = input::includer(call, inputs);
-        let compilation = self.compile(call, input, &mut includer);
+        let name = input.name();
+        let source = input.source(&name, &self.bytes);
+        let compilation =
+            (self.compiler).compile_with_includes(source, &call.options, &mut includer);
         outcome.add_diagnostics(&compilation.diagnostics);
         outcome.add_trace(input, &compilation.trace);
 
@@ -109,13 +58,5 @@ impl Worker {
         }
         files.write(&call.interrupts, &mut outcome);
         outcome
-    }
-
-    fn compile(&mut self, call: &Call, input: &Input, includer: &mut FileIncluder) -> Compilation {
-        let name = input.name();
-        let mut source = Source::new(&name, &self.bytes);
-        source.stage = input.stage;
-        self.compiler
-            .compile_with_includes(source, &call.options, includer)
     }
 }

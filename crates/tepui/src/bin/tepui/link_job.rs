@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tepui::{Compiler, Emit, FileIncluder, Kernel, Output, Program, Source, Stage};
 
 use crate::call::{Call, Input, is_same_file, is_standard_stream};
-use crate::job::Outcome;
+use crate::outcome::Outcome;
 use crate::output::Files;
 use crate::{Status, depfile, input};
 

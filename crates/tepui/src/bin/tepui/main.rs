@@ -1,7 +1,8 @@
 //! The `tepui` command.
 //!
 //! `arguments` reads the flags into a `call`, after `glslang` has translated glslangValidator's.
-//! Each input of that is a `job`, which `batch` runs on some threads and reports in order.
+//! Each input of that is a `job`, which `batch` runs on some threads and reports in order. A job
+//! gives its files to `output`, and its messages to an `outcome`.
 
 mod arguments;
 mod batch;
@@ -14,6 +15,7 @@ mod job;
 mod link_job;
 mod manual;
 mod messages;
+mod outcome;
 mod output;
 mod report;
 mod run;

@@ -9,7 +9,7 @@ use tepui::{Compiler, Emit, Source, TargetEnv};
 
 use crate::arguments::{Request, Result, invalid, missing_value, parse_compilation};
 use crate::call::{Call, is_standard_stream};
-use crate::job::Outcome;
+use crate::outcome::Outcome;
 use crate::output::Files;
 use crate::{Status, command_error, eprint, input};
 

@@ -12,7 +12,7 @@ use crate::arguments::{Request, parse_flags};
 use crate::batch;
 use crate::call::{Call, Input};
 use crate::input;
-use crate::job::Outcome;
+use crate::outcome::Outcome;
 use crate::report::KEY_COLUMNS;
 use crate::{Status, command_error, eprint, print};
 

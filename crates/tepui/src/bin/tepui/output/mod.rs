@@ -16,7 +16,7 @@ use self::disk::{Staged, Transaction};
 pub use self::interrupts::Interrupts;
 use crate::Status;
 use crate::call::{Call, is_standard_stream};
-use crate::job::Outcome;
+use crate::outcome::Outcome;
 
 type File = (PathBuf, Vec<u8>);
 

@@ -12,7 +12,7 @@ pub use self::table::KEY_COLUMNS;
 use self::table::Table;
 use crate::arguments::{Request, help, invalid, missing_value};
 use crate::call::{is_same_file, is_standard_stream};
-use crate::job::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{Files, Interrupts};
 use crate::{Status, command_error, eprint};
 
