@@ -4,6 +4,11 @@
 //! The ignored tests need `glslangValidator`, which must accept both. It lacks the extensions of
 //! those whose names start with `mesa-`.
 
+#[path = "../support/cases.rs"]
+mod cases;
+#[path = "../support/expectation.rs"]
+mod expectation;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,8 +24,7 @@ struct Case {
 
 fn main() {
     let mut trials = Vec::new();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/glsl")).unwrap() {
-        let path = entry.unwrap().path();
+    for path in cases::in_folder("glsl", |_| true) {
         let name = path.file_name().unwrap().to_string_lossy().into_owned();
         let Some(stage) = name.rsplit('.').next().and_then(Stage::from_extension) else {
             continue;
@@ -70,13 +74,8 @@ impl Case {
 
     fn compare(&self) -> Result<(), Failed> {
         for minify in [false, true] {
-            let (actual, expectation) = (self.write(&self.path, minify)?, self.expectation(minify));
-            if std::env::var_os("BLESS").is_some() {
-                fs::write(&expectation, &actual)?;
-            }
-            if fs::read_to_string(&expectation)? != actual {
-                return Err(format!("{} has changed:\n{actual}", expectation.display()).into());
-            }
+            let expectation = self.expectation(minify);
+            expectation::check(&expectation, &self.write(&self.path, minify)?)?;
             self.write(&expectation, minify)?;
         }
         Ok(())

@@ -4,6 +4,11 @@
 //!
 //! Every kernel, for both devices, must also keep the simulator's rules, and those of iga64.
 
+#[path = "../support/cases.rs"]
+mod cases;
+#[path = "../support/expectation.rs"]
+mod expectation;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -12,18 +17,16 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::{Compiler, Device, Emit, Kernel, Options, Output, Source, Stage, TargetEnv};
 
 fn main() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/intel")).unwrap();
     let mut trials = Vec::new();
-    for entry in files.flatten() {
-        let (path, name) = (entry.path(), entry.file_name().into_string().unwrap());
-        if Stage::from_extension(path.extension().unwrap().to_str().unwrap()).is_some() {
-            let twin = path.clone();
-            trials.push(Trial::test(&name, move || check(&path)));
-            let judged = Trial::test(format!("{name} (needs iga64)"), move || reassemble(&twin));
-            trials.push(judged.with_ignored_flag(true));
-        }
+    for path in cases::in_folder("intel", |extension| {
+        Stage::from_extension(extension).is_some()
+    }) {
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        let twin = path.clone();
+        trials.push(Trial::test(&name, move || check(&path)));
+        let judged = Trial::test(format!("{name} (needs iga64)"), move || reassemble(&twin));
+        trials.push(judged.with_ignored_flag(true));
     }
-    trials.sort_by_key(|trial| trial.name().to_owned());
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
@@ -85,14 +88,7 @@ fn check(path: &Path) -> Result<(), Failed> {
         };
         tepui_eu::Kernel::new(device, &kernel.bytes)?;
     }
-    let expectation = path.with_extension("expected");
-    if std::env::var_os("BLESS").is_some() {
-        fs::write(&expectation, &actual)?;
-    }
-    match fs::read_to_string(expectation)? == actual {
-        true => Ok(()),
-        false => Err(format!("it has become:\n{actual}").into()),
-    }
+    expectation::check(&path.with_extension("expected"), &actual)
 }
 
 /// iga64 checks regions and types only when it assembles, so it is given its own listing back.

@@ -5,23 +5,16 @@
 //! - `// and here`: some message points at this line too.
 //! - `# STAGE: TEXT` in the preamble: the stage's SPIR-V assembly has that text.
 
+#[path = "../support/cases.rs"]
+mod cases;
+
 use std::fs;
-use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::{Compiler, Emit, Options, Output, Program, Severity, Source, Stage, TargetEnv};
 
 fn main() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/link");
-    let mut paths: Vec<_> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.retain(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "shader_test")
-    });
-    paths.sort();
+    let paths = cases::in_folder("link", |extension| extension == "shader_test");
     let trials = paths.into_iter().map(|path| {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         Trial::test(name, move || check(&fs::read_to_string(path)?))

@@ -10,6 +10,9 @@
 //! - `NAME.json` has each stage's side-car, written from Mesa's listing, without the keys that the
 //!   kernel's file name gives. Under `gen7.5` are the keys that differ there. Other stages run on the IR.
 
+#[path = "../support/cases.rs"]
+mod cases;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -158,13 +161,7 @@ fn folder() -> PathBuf {
 }
 
 fn main() {
-    let paths = fs::read_dir(folder())
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut paths: Vec<_> = paths
-        .filter(|path| path.extension().is_some_and(|it| it == "shader_test"))
-        .collect();
-    paths.sort();
+    let paths = cases::in_folder("mesa_kernels", |extension| extension == "shader_test");
     let mut trials = Vec::new();
     for path in paths {
         for device in ["gen9", "gen7.5"] {

@@ -4,6 +4,9 @@
 //! The ignored tests need `spirv-cross`, which must find the same in the SPIR-V. They also take
 //! the stage files under the folders in `TEPUI_REFLECT_CORPUS`, a list like `PATH`.
 
+#[path = "../support/expectation.rs"]
+mod expectation;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -89,14 +92,7 @@ fn compare(path: &Path) -> Result<(), Failed> {
         true => compile(path)?.1,
         false => link(path)?,
     };
-    let expectation = path.with_extension("json");
-    if env::var_os("BLESS").is_some() {
-        fs::write(&expectation, &actual)?;
-    }
-    if fs::read_to_string(&expectation)? != actual {
-        return Err(format!("{} has changed:\n{actual}", expectation.display()).into());
-    }
-    Ok(())
+    expectation::check(&path.with_extension("json"), &actual)
 }
 
 fn judge(path: &Path, number: usize) -> Result<(), Failed> {

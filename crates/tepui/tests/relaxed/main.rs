@@ -6,6 +6,10 @@
 //! CPU, and as SPIR-V with Vulkan, and the pictures must agree.
 
 mod application;
+#[path = "../support/cases.rs"]
+mod cases;
+#[path = "../support/expectation.rs"]
+mod expectation;
 
 use std::collections::HashSet;
 use std::fmt::Write as _;
@@ -48,11 +52,9 @@ struct Translated {
 
 fn main() {
     let mut trials = Vec::new();
-    for entry in fs::read_dir(FOLDER).unwrap() {
-        let path = entry.unwrap().path();
-        if ["rs", "c", "txt"].contains(&path.extension().unwrap().to_str().unwrap()) {
-            continue;
-        }
+    for path in cases::in_folder("relaxed", |extension| {
+        !["rs", "c", "txt"].contains(&extension)
+    }) {
         let case = Case {
             name: path.file_name().unwrap().to_string_lossy().into_owned(),
             text: fs::read_to_string(&path).unwrap(),
@@ -106,14 +108,10 @@ impl Case {
             }
             Err(errors) => errors,
         };
-        let expectation = Path::new(FOLDER).join(&self.name).with_extension("txt");
-        if env::var_os("BLESS").is_some() {
-            fs::write(&expectation, &actual)?;
-        }
-        if fs::read_to_string(&expectation)? != actual {
-            return Err(format!("{} has changed:\n{actual}", expectation.display()).into());
-        }
-        Ok(())
+        expectation::check(
+            &Path::new(FOLDER).join(&self.name).with_extension("txt"),
+            &actual,
+        )
     }
 
     fn judge(&self) -> Result<(), Failed> {

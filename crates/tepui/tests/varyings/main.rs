@@ -7,8 +7,10 @@
 //!
 //! One with a `[test]` section must pass that too: as it is, unoptimised, and with each pass off.
 
+#[path = "../support/cases.rs"]
+mod cases;
+
 use std::fs;
-use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::run::Verdict;
@@ -17,11 +19,7 @@ use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
 
 fn main() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/varyings");
-    let entries = fs::read_dir(folder).unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| !path.ends_with("main.rs"));
-    paths.sort();
+    let paths = cases::in_folder("varyings", |extension| extension == "shader_test");
     let trials = paths.into_iter().map(|path| {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         Trial::test(name, move || check(&fs::read_to_string(path)?))

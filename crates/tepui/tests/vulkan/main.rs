@@ -8,9 +8,11 @@
 //! The ignored tests need the Khronos tools. They validate each shader, optimised and not, compare
 //! its capabilities with glslang's, and compile what `--emit=glsl` makes of it.
 
+#[path = "../support/cases.rs"]
+mod cases;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -23,15 +25,10 @@ struct Shader {
 }
 
 fn main() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/vulkan");
     let mut trials = vec![Trial::test("a raised version", raises_the_version)];
-    for path in fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        if Stage::from_extension(path.extension().unwrap().to_str().unwrap()).is_none() {
-            continue;
-        }
+    for path in cases::in_folder("vulkan", |extension| {
+        Stage::from_extension(extension).is_some()
+    }) {
         let shader = Shader {
             name: path.file_name().unwrap().to_string_lossy().into_owned(),
             text: fs::read_to_string(&path).unwrap(),

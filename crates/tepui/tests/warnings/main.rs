@@ -1,6 +1,9 @@
 //! Compiles each shader in this folder. A line that ends in `// warning: NAME` must get that
 //! warning, and no other line may get any, whether or not the optimiser runs.
 
+#[path = "../support/cases.rs"]
+mod cases;
+
 use std::fs;
 use std::path::Path;
 
@@ -8,13 +11,11 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::{Compiler, Emit, Lint, Options, Source, TargetEnv};
 
 fn main() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/warnings")).unwrap();
-    let trial = |entry: fs::DirEntry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
-        (name != "main.rs").then(|| Trial::test(name, move || check(&path)))
-    };
-    let mut trials: Vec<_> = files.flatten().filter_map(trial).collect();
-    trials.sort_by_key(|trial| trial.name().to_owned());
+    let mut trials = Vec::new();
+    for path in cases::in_folder("warnings", |extension| extension != "rs") {
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        trials.push(Trial::test(name, move || check(&path)));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

@@ -1,8 +1,8 @@
 //! Puts off SIGINT and SIGTERM while files are being written.
 //!
-//! A new output is created under its own name and then filled, because a rename for each file would
-//! slow a whole compilation by a tenth. An interrupt between the two would leave an empty file that
-//! Make trusts. At any other time the signal ends the process at once, as it does by default.
+//! A new output is created under its own name and then filled, because a rename would add more than
+//! half to the time of writing it. An interrupt between the two would leave an empty file that Make
+//! trusts. At any other time the signal ends the process at once, as it does by default.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
