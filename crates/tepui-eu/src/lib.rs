@@ -80,8 +80,8 @@ impl Kernel {
     }
 
     /// The position of the instruction that starts at a byte.
-    fn position(&self, offset: i64) -> Option<usize> {
+    fn position(&self, offset: i64) -> Result<usize, &'static str> {
         let found = (self.instructions).binary_search_by_key(&offset, |it| it.offset as i64);
-        found.ok()
+        found.map_err(|_| "a jump must lead to an instruction")
     }
 }

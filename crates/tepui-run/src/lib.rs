@@ -2,11 +2,11 @@
 //!
 //! `script` reads the commands, and `pipeline` carries them out as OpenGL would: it fetches
 //! vertices, clips, rasterises and probes. It never looks at a shader's code. That is for an
-//! [`executor`], which runs a batch of invocations against the [`resources`].
+//! [`executor`], which runs a batch of invocations against the `resources`.
 
 pub mod executor;
 mod pipeline;
-pub mod resources;
+mod resources;
 mod script;
 
 use tepui_ir::{Module, Stage};

@@ -91,3 +91,17 @@ fn an_endless_shader_is_stopped() {
     assert_eq!(report.failures[0].message, message);
     assert_eq!(report.failures[0].line, Some(6));
 }
+
+#[test]
+fn a_large_array_counts_as_many_instructions() {
+    let copy = |length: u32| {
+        let code = format!(
+            "%a: *function [{length}]f32 = variable
+            %b: *function [{length}]f32 = variable
+            copy %a, %b
+            if %is_left {{\nyield\n}}"
+        );
+        draw(&code, "0 0 0 0").verdict
+    };
+    assert_eq!([copy(10), copy(50_000)], [Verdict::Pass, Verdict::Fail]);
+}

@@ -1,7 +1,7 @@
 //! Runs an instruction that computes: from its sources to its destination, flags and accumulator.
 
 use super::flags::{holds, order};
-use super::operands::{Value, Values, convert, from_half, to_half};
+use super::value::{Value, Values, convert, from_half, to_half};
 use super::{MAX_LANES, Outcome, Thread, Word, lanes_of};
 use crate::isa::{
     Condition, Detail, Function, Instruction, Opcode, Operand, Place, Region, Special, Type,

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::operands::Value;
 use super::registers::FLAGS;
+use super::value::Value;
 use super::{Thread, Word};
 use crate::isa::{Combine, Condition, Instruction};
 

@@ -1,7 +1,7 @@
 //! Floating-point arithmetic. A multiply-add rounds once, and `math` is as exact as an `f32` allows.
 
 use super::alu::Lanes;
-use super::operands::{Value, flushed};
+use super::value::{Value, flushed};
 use super::{REGISTER_BYTES, Thread};
 use crate::isa::{Detail, Function, Instruction, Opcode, Operand, Place, Region};
 

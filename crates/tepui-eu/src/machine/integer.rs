@@ -4,7 +4,7 @@ use std::array;
 
 use super::alu::Lanes;
 use super::flags::{both, either};
-use super::operands::{Value, Values};
+use super::value::{Value, Values};
 use super::{Thread, Word};
 use crate::isa::{Detail, Device, Function, Instruction, Opcode, Type};
 

@@ -27,11 +27,7 @@ impl Thread {
         instruction: &Instruction,
         jump: Jump,
     ) -> Outcome {
-        let position = |target| {
-            kernel
-                .position(target)
-                .ok_or("a jump must lead to an instruction")
-        };
+        let position = |target| kernel.position(target);
         let jip = position(jump.jip)?;
         let uip = jump.uip.map_or(Ok(jip), position)?;
         let predicate = self.predicate(instruction);

@@ -11,6 +11,7 @@ mod jumps;
 mod message;
 mod operands;
 mod registers;
+mod value;
 
 pub use message::{Message, SharedFunctions};
 pub use registers::{POISON, REGISTER_BYTES, REGISTERS, Word};

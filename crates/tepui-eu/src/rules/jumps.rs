@@ -5,11 +5,7 @@ use crate::Kernel;
 use crate::isa::{Detail, Device, Instruction, Jump, Opcode};
 
 pub(super) fn check(kernel: &Kernel, instruction: &Instruction, jump: Jump) -> Verdict {
-    let position = |target| {
-        kernel
-            .position(target)
-            .ok_or("a jump must lead to an instruction")
-    };
+    let position = |target| kernel.position(target);
     let (here, jip) = (position(instruction.offset as i64)?, position(jump.jip)?);
     let uip = jump.uip.map_or(Ok(jip), position)?;
     let is = |position: usize, opcode| kernel.instructions[position].opcode == opcode;

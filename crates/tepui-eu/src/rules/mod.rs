@@ -7,6 +7,8 @@ mod opcodes;
 mod regions;
 mod sends;
 
+use std::ops::Range;
+
 pub(crate) use sends::check_lengths;
 
 use crate::isa::{Combine, Detail, Device, Function, Instruction, Opcode};
@@ -17,6 +19,10 @@ pub(crate) type Verdict = Result<(), &'static str>;
 
 fn require(holds: bool, rule: &'static str) -> Verdict {
     if holds { Ok(()) } else { Err(rule) }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }
 
 pub(crate) fn check(kernel: &Kernel) -> Result<(), Fault> {

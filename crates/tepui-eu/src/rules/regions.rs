@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Verdict, require};
+use super::{Verdict, overlap, require};
 use crate::isa::{Device, Instruction, Opcode, Operand, Place, Special, Type};
 use crate::{REGISTER_BYTES, REGISTERS};
 
@@ -215,9 +215,11 @@ fn check_overlap(instruction: &Instruction) -> Verdict {
     if !writes_two_registers(instruction) {
         return Ok(());
     }
+    let reached = registers(to, 0..lanes / 2);
+    let reached = REGISTER_BYTES * reached.start..REGISTER_BYTES * reached.end;
     let is_written = |read: Range<usize>| {
         let mut written = (0..lanes / 2).filter_map(|lane| to.bytes(lane));
-        written.any(|it| it.start < read.end && read.start < it.end)
+        overlap(&reached, &read) && written.any(|it| overlap(&it, &read))
     };
     let is_clobbered = |(index, source): (usize, &Operand)| {
         let first = source.bytes(0).map(|bytes| bytes.start);

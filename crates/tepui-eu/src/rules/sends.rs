@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Verdict, require};
+use super::{Verdict, overlap, require};
 use crate::REGISTERS;
 use crate::isa::{Descriptor, Device, Instruction, Lengths, Operand, Place, Send};
 
@@ -37,10 +37,6 @@ fn range(operand: Option<&Operand>, length: usize) -> Result<Range<usize>, &'sta
         }
         _ => Err("a message and its reply must be whole general registers"),
     }
-}
-
-fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.start < b.end && b.start < a.end
 }
 
 pub(crate) fn check_lengths(

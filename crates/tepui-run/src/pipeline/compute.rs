@@ -6,11 +6,11 @@ use tepui_ir::Builtin;
 
 use super::shader::Shader;
 use crate::Stop;
-use crate::executor::{Batch, Workgroup};
+use crate::executor::{Batch, Workgroup, grid_position};
 use crate::resources::Resources;
 
-const MAX_WORKGROUP: u64 = 1 << 12;
-const MAX_INVOCATIONS: u64 = 1 << 26;
+const MAX_WORKGROUP: u32 = 1 << 12;
+const MAX_INVOCATIONS: u32 = 1 << 26;
 
 pub(super) fn dispatch(
     shader: &mut Shader,
@@ -19,10 +19,9 @@ pub(super) fn dispatch(
 ) -> Result<(), Stop> {
     let constants = &shader.module.constants;
     let size = shader.module.modes.workgroup_size.map_or([1; 3], |size| {
-        size.map(|length| constants.as_integer(length).unwrap_or(0) as u64)
+        size.map(|length| constants.as_integer(length).unwrap_or(0) as u32)
     });
-    let groups = groups.map(u64::from);
-    let product = |lengths: [u64; 3]| lengths.into_iter().fold(1, u64::saturating_mul);
+    let product = |lengths: [u32; 3]| lengths.into_iter().fold(1, u32::saturating_mul);
     let lanes = product(size);
     if !(1..=MAX_WORKGROUP).contains(&lanes) {
         let what = format!("a workgroup without a fixed size of at most {MAX_WORKGROUP}");
@@ -34,14 +33,14 @@ pub(super) fn dispatch(
     }
 
     let mut batch = Batch::new(&shader.interface, lanes as usize);
-    for group in (0..product(groups)).map(|index| position(index, groups)) {
+    for group in (0..product(groups)).map(|index| grid_position(index, groups)) {
         batch.workgroup = Workgroup {
-            id: group.map(|at| at as u32),
-            count: groups.map(|count| count as u32),
+            id: group,
+            count: groups,
         };
         for leaf in &shader.interface.inputs.leaves {
             for lane in 0..lanes {
-                let local = position(lane, size);
+                let local = grid_position(lane, size);
                 let value = match leaf.builtin {
                     Some(Builtin::NumWorkGroups) => groups,
                     Some(Builtin::WorkGroupId) => group,
@@ -53,20 +52,11 @@ pub(super) fn dispatch(
                     _ => return Err(Stop::Unsupported(format!("the input `{}`", leaf.name))),
                 };
                 for (word, bits) in leaf.words().zip(value) {
-                    batch.set_input(word, lane as usize, bits);
+                    batch.set_input(word, lane as usize, bits.into());
                 }
             }
         }
         shader.execute(&mut batch, resources)?;
     }
     Ok(())
-}
-
-/// The cell of a grid that has this index, where x counts fastest.
-fn position(index: u64, [width, height, _]: [u64; 3]) -> [u64; 3] {
-    [
-        index % width,
-        index / width % height,
-        index / width / height,
-    ]
 }

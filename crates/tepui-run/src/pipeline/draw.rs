@@ -30,6 +30,7 @@ impl Pipeline<'_> {
 
         let (data, interface) = (&self.vertex_data, &vertex.interface);
         let source = Source::new(&draw.vertices, data, interface, state, viewport)?;
+        source.check_size(draw.instances, interface)?;
         let routes = routes(interface, &fragment.interface, state);
         let is_lazy = !fragment.interface.has_side_effects;
         let demand = is_lazy.then_some((&self.demand, line));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tepui_ir::{Builtin, LayoutId};
+use tepui_ir::Builtin;
 
 use super::demand::Demand;
 use super::framebuffer::Framebuffer;
@@ -16,11 +16,13 @@ use super::state::State;
 use super::varyings::{Fragment, Input, Primitive, Route};
 use super::word_float;
 use crate::Stop;
-use crate::executor::Batch;
+use crate::executor::{Batch, colour_words};
 use crate::resources::{Resources, Texel};
 use crate::script::Capability;
 
 const QUADS_IN_BATCH: usize = 16;
+/// Of all the primitives of one draw.
+const MAX_PIXELS: usize = 1 << 26;
 
 /// A pixel of a quad.
 #[derive(Clone, Copy)]
@@ -47,6 +49,8 @@ pub(super) struct FragmentStage<'a, 'm> {
     channels: Vec<[Option<usize>; 4]>,
     depth_word: Option<usize>,
     tests_depth: bool,
+    /// How many pixels the draw has covered. A row without any counts one.
+    covered: usize,
 }
 
 impl<'a, 'm> FragmentStage<'a, 'm> {
@@ -58,10 +62,12 @@ impl<'a, 'm> FragmentStage<'a, 'm> {
         demand: Option<(&'a Demand, u32)>,
     ) -> Self {
         let depth = shader.interface.outputs.builtin(Builtin::FragDepth).next();
+        let words = |target| colour_words(shader.module, &shader.interface, target);
         FragmentStage {
-            channels: channels(shader, framebuffer.targets.len()),
+            channels: (0..framebuffer.targets.len()).map(words).collect(),
             depth_word: depth.map(|leaf| leaf.word),
             tests_depth: state.has(Capability::DepthTest),
+            covered: 0,
             shader,
             state,
             framebuffer,
@@ -85,6 +91,11 @@ impl<'a, 'm> FragmentStage<'a, 'm> {
         };
         let rows = primitive.raster.rows();
         let rows = rows.start..rows.end.min(height);
+        self.covered += rows.clone().map(|y| span(y).len().max(1)).sum::<usize>();
+        if self.covered > MAX_PIXELS {
+            let what = format!("a draw of more than {MAX_PIXELS} pixels");
+            return Err(Stop::Unsupported(what));
+        }
         if is_constant && demand.is_some() && !self.tests_depth {
             let spans = rows.map(|y| (y, span(y)));
             return self.fill(primitive, &inputs, spans, resources);
@@ -248,32 +259,4 @@ fn quad([x, y]: [usize; 2], spans: &[Range<usize>; 2]) -> [Pixel; 4] {
         at: [x + right, y + up],
         is_covered: spans[up].contains(&(x + right)),
     })
-}
-
-/// For each of `count` targets, the output word of each channel. Outputs without a location
-/// take the targets in order.
-fn channels(shader: &Shader, count: usize) -> Vec<[Option<usize>; 4]> {
-    let mut targets = vec![[None; 4]; count];
-    let mut unplaced = 0..;
-    for leaf in (shader.interface.outputs.leaves.iter()).filter(|leaf| leaf.is_used) {
-        let qualifiers = &shader.module.global(leaf.global).qualifiers;
-        let fed = match leaf.builtin {
-            // The second source of blending.
-            _ if qualifiers.get(LayoutId::Index) == Some(1) => continue,
-            Some(Builtin::FragColor) => 0..count,
-            Some(Builtin::FragData) | None => {
-                let location = leaf.location.or_else(|| unplaced.next());
-                let target = location.unwrap_or(0) as usize;
-                target..target + 1
-            }
-            Some(_) => continue,
-        };
-        for channels in targets.get_mut(fed).unwrap_or_default() {
-            let channels = channels.iter_mut().skip(leaf.component as usize);
-            channels
-                .zip(leaf.words())
-                .for_each(|(channel, word)| *channel = Some(word));
-        }
-    }
-    targets
 }

@@ -89,7 +89,7 @@ impl<'m> Pipeline<'m> {
                 kind,
                 binding,
                 size,
-            } => _ = (self.resources.buffers).insert((kind, binding), vec![0; size]),
+            } => _ = (self.resources.buffers).insert((kind, binding), vec![0; size as usize]),
             Command::WriteBuffer(at, bits) => {
                 probe::read_buffer(&self.resources, at)?;
                 let buffer = self.resources.buffer_mut(at.kind, at.binding);

@@ -13,7 +13,10 @@ use crate::resources::Resources;
 use crate::script::{Column, VertexData, Vertices};
 
 const BATCH_SIZE: usize = 64;
+/// Of one draw, with all its instances.
 const MAX_VERTICES: usize = 1 << 20;
+/// Of the outputs of one instance's vertices, which are all kept until it is drawn.
+const MAX_OUTPUT_WORDS: usize = 1 << 26;
 
 /// The output words of the vertex shader.
 pub(super) type Vertex = Vec<u64>;
@@ -44,15 +47,16 @@ impl<'d> Source<'d> {
     ) -> Result<Source<'d>, Stop> {
         let (columns, rows) = match *vertices {
             Vertices::Rows { first, count } => {
-                let limit = if data.rows > 0 {
-                    data.rows
-                } else {
-                    MAX_VERTICES
-                };
-                if first.saturating_add(count) > limit {
-                    return Err(Stop::Failed(format!("there are only {limit} vertices")));
+                if !data.columns.is_empty() && first.saturating_add(count) > data.rows {
+                    return Err(Stop::Failed(format!(
+                        "there are only {} vertices",
+                        data.rows
+                    )));
                 }
-                (Cow::Borrowed(&data.columns[..]), first..first + count)
+                (
+                    Cow::Borrowed(&data.columns[..]),
+                    first..first.saturating_add(count),
+                )
             }
             Vertices::Rectangle {
                 mut position,
@@ -78,6 +82,19 @@ impl<'d> Source<'d> {
             rows,
             colour: state.colour,
         })
+    }
+
+    /// Refuses a draw that would take too much time or memory.
+    pub fn check_size(&self, instances: u32, interface: &Interface) -> Result<(), Stop> {
+        let count = self.rows.len().max(1);
+        let what = if count.saturating_mul(instances as usize) > MAX_VERTICES {
+            format!("a draw of more than {MAX_VERTICES} vertices")
+        } else if count.saturating_mul(interface.outputs.words) > MAX_OUTPUT_WORDS {
+            format!("a draw whose vertices have more than {MAX_OUTPUT_WORDS} scalars")
+        } else {
+            return Ok(());
+        };
+        Err(Stop::Unsupported(what))
     }
 
     pub fn shade(

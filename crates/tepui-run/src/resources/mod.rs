@@ -15,6 +15,9 @@ pub use sampling::{Detail, Lookup};
 pub use texture::{Channel, Comparison, Filter, Level, Parameter, Shape, Texture, Wrap};
 pub use uniforms::{Uniforms, block_count, first_uniform_buffer};
 
+/// The size of an atomic counter.
+pub const COUNTER_BYTES: u64 = 4;
+
 /// Each kind of buffer has binding points of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BufferKind {

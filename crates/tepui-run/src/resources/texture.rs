@@ -22,6 +22,11 @@ impl Shape {
     pub const fn axes(self) -> usize {
         self.dimension.coordinates()
     }
+
+    /// How many numbers address a texel: the axes, and any layer.
+    pub const fn coordinates(self) -> usize {
+        self.axes() + self.arrayed as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,10 +200,10 @@ impl Texture {
         self.levels.get(self.base_level.checked_add(level)?)
     }
 
-    /// What `textureSize` gives.
+    /// What `textureSize` gives, and last what `textureQueryLevels` does.
     pub fn size(&self, level: i32) -> Texel {
         let [x, y, z] = self.level(level).map_or([0; 3], |level| level.size);
-        [x as u32, y as u32, z as u32, 0]
+        [x as u32, y as u32, z as u32, self.level_count() as u32]
     }
 
     /// What `texelFetch` gives.

@@ -4,13 +4,12 @@ use tepui_ir::{
     AddressSpace, FunctionId, Global, GlobalId, LayoutId, Module, Opaque, Scalar, Type, Types,
 };
 
-use super::{Place, write_scalar};
+use super::{COUNTER_BYTES, Place, write_scalar};
 use crate::Stop;
 use crate::executor::{Interface, Leaf, constant_words};
 
 /// The most bytes that one stage's uniform blocks may have together.
 const MAX_BLOCK_BYTES: u64 = 1 << 28;
-const COUNTER_BYTES: u64 = 4;
 
 #[derive(Debug, Default)]
 pub struct Uniforms {

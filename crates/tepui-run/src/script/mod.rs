@@ -1,17 +1,26 @@
 //! Reads the `[test]` and `[vertex data]` sections into commands.
 
+mod buffers;
 mod commands;
+mod draws;
+mod limits;
+mod patterns;
 mod probes;
+mod settings;
 mod textures;
 mod vertex_data;
 mod words;
 
-use tepui_ir::{Scalar, Stage, Type};
+use tepui_ir::{Stage, Type};
 use tepui_source::shader_test::ShaderTest;
 
-use crate::resources::{BufferKind, Comparison, Format, Parameter, Shape, Texture};
+use crate::resources::{BufferKind, Format, Parameter, Shape, Texture};
 use crate::{Halt, Stop};
+pub(crate) use buffers::BufferScalar;
+pub(crate) use draws::{Draw, Topology, Vertices};
+use limits::Totals;
 pub(crate) use probes::{Area, Probe, Rectangle};
+pub(crate) use settings::{CLIP_PLANES, Capability, PolygonMode, Setting};
 pub(crate) use vertex_data::{Column, VertexData};
 
 const DEFAULT_WINDOW: [usize; 2] = [250, 250];
@@ -23,6 +32,7 @@ pub(crate) struct Script {
     pub vertex_data: VertexData,
     /// Each with its line in the file.
     pub commands: Vec<(u32, Command)>,
+    totals: Totals,
 }
 
 pub(crate) enum Command {
@@ -45,7 +55,7 @@ pub(crate) enum Command {
     NewBuffer {
         kind: BufferKind,
         binding: u32,
-        size: usize,
+        size: u64,
     },
     WriteBuffer(BufferScalar, u64),
     NewTexture {
@@ -69,88 +79,6 @@ pub(crate) enum Command {
     Probe(Probe),
 }
 
-/// A change to state that only later commands look at.
-#[derive(Clone, Copy)]
-pub(crate) enum Setting {
-    ClearColour([f32; 4]),
-    ClearDepth(f32),
-    Colour([f32; 4]),
-    Enable(Capability, bool),
-    ClipPlane(usize, [f32; 4]),
-    /// Left, right, bottom and top; without them, those of the framebuffer.
-    Orthographic(Option<[f32; 4]>),
-    /// Left, right, bottom, top, near and far.
-    Frustum([f32; 6]),
-    FlatShading(bool),
-    FirstVertexProvokes(bool),
-    ClockwiseIsFront(bool),
-    PolygonMode(PolygonMode),
-    DepthTest(Comparison),
-    Tolerance([f32; 4]),
-    /// Which element of an array of blocks `uniform` sets.
-    BlockElement(u32),
-    /// The only stage whose uniforms `uniform` sets.
-    ActiveStage(Stage),
-}
-
-pub(crate) const CLIP_PLANES: usize = 8;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Capability {
-    ClipPlane(usize),
-    DepthTest,
-    CullFace,
-    TwoSidedColour,
-    ProgramPointSize,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) enum PolygonMode {
-    #[default]
-    Fill,
-    Line,
-    Point,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct BufferScalar {
-    pub kind: BufferKind,
-    pub binding: u32,
-    pub offset: u64,
-    pub scalar: Scalar,
-}
-
-pub(crate) struct Draw {
-    pub topology: Topology,
-    pub vertices: Vertices,
-    pub instances: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Topology {
-    Points,
-    Lines,
-    LineStrip,
-    LineLoop,
-    Triangles,
-    TriangleStrip,
-    TriangleFan,
-    Quads,
-    QuadStrip,
-    Polygon,
-}
-
-pub(crate) enum Vertices {
-    /// The corners of rectangles, each given as x, y, width and height.
-    Rectangle {
-        position: [f32; 4],
-        is_in_pixels: bool,
-        texture: Option<[f32; 4]>,
-    },
-    /// Rows of the vertex data.
-    Rows { first: usize, count: usize },
-}
-
 impl Script {
     pub fn parse(test: &ShaderTest) -> Result<Script, Halt> {
         if let Some(section) = test.sections.iter().find(|section| !section.is_known()) {
@@ -163,6 +91,7 @@ impl Script {
             has_separate_stages: requirements.has_separate_stages,
             vertex_data: VertexData::default(),
             commands: Vec::new(),
+            totals: Totals::default(),
         };
         for section in &test.sections {
             for (text, line) in section.body.lines().zip(section.line..) {
@@ -180,13 +109,13 @@ impl Script {
         match (section, &words::split(text)[..]) {
             (_, []) => {}
             ("require", ["SIZE", size @ ..]) => {
-                let [width, height, _] =
-                    textures::checked_size(&words::numbers::<usize, 2>(size)?)?;
+                let [width, height, _] = limits::checked_size(&words::numbers::<usize, 2>(size)?)?;
                 self.window = [width, height];
             }
             ("vertex data", words) => self.vertex_data.add(words)?,
             ("test", words) => {
                 let command = commands::parse(words, self.is_es)?;
+                self.totals.add(&command)?;
                 self.commands.push((line, command));
             }
             _ => {}

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::BufferScalar;
-use super::commands::{COUNTER_BYTES, counter, storage_scalar};
+use super::buffers::{BufferScalar, counter, storage_scalar};
 use super::words::{bits, first, number, numbers, unsupported};
 use crate::Stop;
-use crate::resources::Comparison;
+use crate::resources::{COUNTER_BYTES, Comparison};
 
 pub(crate) enum Probe {
     /// Three or four channels.
@@ -110,7 +109,7 @@ fn buffer(at: BufferScalar, operator: &str, value: &str) -> Result<Probe, Stop> 
     Ok(Probe::Buffer {
         at,
         operator: operator.into(),
-        comparison: Comparison::from_name(operator).ok_or(unsupported(&[operator]))?,
+        comparison: Comparison::from_name(operator).ok_or_else(|| unsupported(&[operator]))?,
         expected: bits(at.scalar, value)?,
     })
 }

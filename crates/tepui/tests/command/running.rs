@@ -75,6 +75,57 @@ fn what_cannot_run_is_skipped() {
 }
 
 #[test]
+fn a_draw_needs_its_rows_of_vertex_data() {
+    let text = HALVES.replace("[test]", "[vertex data]\npiglit_vertex/float/2\n[test]");
+    let (status, _, errors) = verdict(&format!("{text}draw arrays GL_POINTS 0 1"));
+    assert_eq!(status, 1);
+    assert_has(&errors, "there are only 0 vertices");
+}
+
+#[test]
+fn a_script_that_asks_for_too_much_is_skipped() {
+    for (lines, reason) in [
+        ("draw instanced rect 4000000000 0 0 1 1", "1048576 vertices"),
+        (
+            "draw arrays instanced GL_POINTS 0 0 4000000000",
+            "1048576 vertices",
+        ),
+        ("ssbo 0 200000000\nssbo 1 200000000", "bytes of buffers"),
+        (
+            "texture storage 0 2DArray GL_RGBA8 24 (1 1 16000000)",
+            "texels",
+        ),
+    ] {
+        let (status, printed, _) = verdict(&format!("{HALVES}{lines}"));
+        assert_eq!(status, 77, "{lines}");
+        assert_has(&printed, reason);
+    }
+}
+
+#[test]
+fn a_copy_of_a_huge_array_is_skipped() {
+    let text = "[require]\nGLSL >= 4.30\n[compute shader]\nlayout(local_size_x = 1) in;
+        layout(std430) buffer B { float a[8000000]; float b[8000000]; };
+        void main() { a = b; }\n[test]\ncompute 1 1 1";
+    // The optimiser would make a loop of it.
+    let ran = Folder::with(&[("a.shader_test", text)]).run("run -O0 a.shader_test");
+    assert_eq!(ran.status, 77);
+    assert_has(&String::from_utf8_lossy(&ran.stdout), "scalars at once");
+}
+
+#[test]
+fn a_subroutine_index_out_of_range_calls_nothing() {
+    let (status, _, errors) = verdict(
+        "[require]\nGLSL >= 4.30\n[compute shader]\nlayout(local_size_x = 1) in;
+        layout(std430, binding = 0) buffer B { int n; };
+        subroutine void S(); subroutine(S) void f() { n = 1; } subroutine uniform S s[2];
+        void main() { s[n](); }
+[test]\nssbo 0 4\nssbo 0 subdata int 0 7\ncompute 1 1 1\nprobe ssbo int 0 0 == 7",
+    );
+    assert_eq!((status, &*errors), (0, ""));
+}
+
+#[test]
 fn the_picture_has_every_pixel_from_the_top() {
     let folder = Folder::with(&[("a.shader_test", HALVES)]);
     assert_eq!(folder.printed("run a.shader_test --png a.png"), "pass\n");

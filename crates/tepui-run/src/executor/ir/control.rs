@@ -184,7 +184,11 @@ impl<'a> Machine<'a, '_> {
         calls.sort_unstable();
         for group in calls.chunk_by(|a, b| a.0 == b.0) {
             let lanes: Vec<usize> = group.iter().map(|call| call.1).collect();
-            let callee = FunctionId::new(group[0].0 as usize);
+            let mut functions = self.module.function_ids();
+            let Some(callee) = functions.nth(group[0].0 as usize) else {
+                // The index of the uniform is out of range, so the result is undefined.
+                continue;
+            };
             self.call(callee, &step.operands[1..], step, &lanes)?;
         }
         Ok(())
@@ -221,6 +225,7 @@ impl<'a> Machine<'a, '_> {
             register..register + frame.size(value)
         });
         let sources: SmallVec<[usize; 16]> = sources.collect();
+        self.pay_for_words(sources.len());
         let mut words: SmallVec<[u64; 16]> = SmallVec::new();
         for &lane in lanes {
             words.clear();

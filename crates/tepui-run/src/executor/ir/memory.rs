@@ -9,7 +9,7 @@ use tepui_ir::{AddressSpace, AtomicOp, ComponentMask, Scalar, Type, Value};
 
 use super::{Frame, Machine, Step, poison};
 use crate::executor::sizes::fill_words;
-use crate::resources::{BufferKind, Place, apply_atomic, read_scalar, write_scalar};
+use crate::resources::{BufferKind, Place, apply_atomic, block_count, read_scalar, write_scalar};
 
 const NOWHERE: u64 = u64::MAX;
 const BUFFER_SHIFT: u32 = 32;
@@ -66,7 +66,7 @@ impl Machine<'_, '_> {
                 let block = types.as_struct(types.innermost(whole));
                 match block.is_some_and(|block| block.is_block) {
                     _ if is_struct => place.offset - start,
-                    true => buffer_pointer(crate::resources::block_count(types, place.ty), 0),
+                    true => buffer_pointer(block_count(types, place.ty), 0),
                     false => second.offset - start,
                 }
             };

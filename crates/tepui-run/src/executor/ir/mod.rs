@@ -7,15 +7,15 @@
 //! before it is written, and a derivative for which a lane of the quad is not running.
 
 mod control;
+mod intrinsics;
 mod memory;
-mod neighbours;
 mod plan;
 mod texture;
 mod values;
 
 use tepui_ir::{Body, Module, Scalar, Type, Value, ValueKind};
 
-use super::{Backend, Batch, Executor, Interface};
+use super::{Backend, Batch, Executor, Interface, lockstep};
 use crate::Stop;
 use crate::resources::{Resources, Uniforms};
 use control::Exit;
@@ -35,7 +35,7 @@ pub struct IrBackend {
 impl Default for IrBackend {
     fn default() -> IrBackend {
         IrBackend {
-            instruction_limit: 50_000_000,
+            instruction_limit: lockstep::INSTRUCTION_LIMIT,
         }
     }
 }
@@ -102,7 +102,7 @@ impl Executor for IrExecutor<'_> {
             uniforms,
             resources,
             exits: vec![None; lanes],
-            budget: self.instruction_limit / (1 + lanes as u64 / 8),
+            budget: lockstep::budget(self.instruction_limit, lanes),
             depth: 0,
         };
         machine.run()?;

@@ -6,9 +6,9 @@ use tepui_ir::{
     Image, ImageOp, Opaque, Scalar, Stage, TextureKind, TextureOp, TextureOperands as Has,
 };
 
-use super::neighbours::{AXES, pair};
 use super::{Machine, Step, poison};
 use crate::Stop;
+use crate::executor::lockstep::{AXES, neighbours};
 use crate::resources::{Detail, Lookup, Texel, Texture, apply_atomic};
 
 impl Machine<'_, '_> {
@@ -72,7 +72,8 @@ impl Machine<'_, '_> {
             Detail::Gradients([floats(Has::GRADIENT_X), floats(Has::GRADIENT_Y)])
         } else if is_implicit && (texture.needs_level() || op.kind == TextureKind::QueryLod) {
             let [x, y] = AXES.map(|axis| {
-                let [low, high] = pair(step, lane, axis)?.map(|at| self.coordinate(op, step, at).0);
+                let [low, high] =
+                    neighbours(step.lanes, lane, axis)?.map(|at| self.coordinate(op, step, at).0);
                 Some(array::from_fn(|index| high[index] - low[index]))
             });
             Detail::Gradients([x?, y?])

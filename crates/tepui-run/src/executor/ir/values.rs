@@ -7,10 +7,14 @@ use tepui_ir::{Alu, Op, Scalar};
 use super::{Machine, Step};
 use crate::Stop;
 
+/// The most scalars that one instruction may load, store or copy.
+const MAX_MOVED: usize = 1 << 22;
+
 impl Machine<'_, '_> {
     /// Not inlined, so that its callers, which recurse, keep small frames.
     #[inline(never)]
     pub(super) fn instruction(&mut self, op: Op, step: &Step) -> Result<(), Stop> {
+        self.pay_for_size(op, step)?;
         match op {
             Op::Alu(alu) if alu.is_component_wise() => self.component_wise(alu, step),
             Op::Alu(alu) => self.lane_by_lane(alu, step),
@@ -48,6 +52,28 @@ impl Machine<'_, '_> {
             _ => return Err(Stop::Unsupported(format!("running {op:?}"))),
         }
         Ok(())
+    }
+
+    /// An instruction on a large array counts as many, or an endless loop of them would not be stopped.
+    fn pay_for_size(&mut self, op: Op, step: &Step) -> Result<(), Stop> {
+        let is_access = matches!(op, Op::Load | Op::Store | Op::Copy);
+        let words = self.plan.sizes.of(match op {
+            _ if is_access => step.operand_type(0).pointee(),
+            Op::Variable => step.ty.pointee(),
+            _ => step.ty,
+        });
+        if is_access && words > MAX_MOVED {
+            let what = format!("moving more than {MAX_MOVED} scalars at once");
+            return Err(Stop::Unsupported(what));
+        }
+        self.pay_for_words(words);
+        Ok(())
+    }
+
+    pub(super) fn pay_for_words(&mut self, words: usize) {
+        /// About as many take the time of one instruction.
+        const WORDS_IN_INSTRUCTION: usize = 8;
+        self.budget = (self.budget).saturating_sub((words / WORDS_IN_INSTRUCTION) as u64);
     }
 
     /// All components of all lanes in one run, be they active or not.

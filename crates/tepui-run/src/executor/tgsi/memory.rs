@@ -129,7 +129,7 @@ impl Machine<'_, '_> {
         };
         let [x, y, z, _] = access.address.map(|word| word as i32);
         let mut position = [x, y, z];
-        position[(image.shape.axes() + usize::from(image.shape.arrayed)).min(3)..].fill(0);
+        position[image.shape.coordinates().min(3)..].fill(0);
         let old = image.load(position);
         match access.opcode {
             Opcode::Resq => {

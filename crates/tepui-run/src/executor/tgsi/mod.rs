@@ -8,22 +8,21 @@ mod arithmetic;
 mod bindings;
 mod control;
 mod memory;
+mod neighbours;
 mod ports;
 mod registers;
 mod texture;
 
-use tepui_ir::{Module, Stage};
+use tepui_eu::POISON;
+use tepui_ir::Module;
 use tepui_tgsi::Shader;
 
 use self::bindings::Bindings;
 use self::ports::Ports;
 use self::registers::Registers;
-use super::{Backend, Batch, Executor, Interface, IrBackend};
+use super::{Backend, Batch, Executor, Interface, lockstep};
 use crate::Stop;
 use crate::resources::{Resources, Uniforms};
-
-/// As a float it is 1e30, and as an integer out of every range.
-const POISON: u32 = 0x7149_F2CA;
 
 /// Compiles each shader to TGSI, and runs that.
 #[derive(Clone, Debug)]
@@ -85,7 +84,7 @@ impl Executor for TgsiExecutor {
             resources,
             active: (0..lanes).collect(),
         };
-        machine.run(IrBackend::default().instruction_limit / (1 + lanes as u64 / 8))?;
+        machine.run(lockstep::budget(lockstep::INSTRUCTION_LIMIT, lanes))?;
         self.ports.write_outputs(&machine.registers, machine.batch);
         Ok(())
     }
@@ -101,19 +100,4 @@ struct Machine<'a, 'b> {
     resources: &'a mut Resources,
     /// The lanes that run the next instruction, in order.
     active: Vec<usize>,
-}
-
-impl Machine<'_, '_> {
-    fn has_derivatives(&self) -> bool {
-        self.program.shader.stage == Stage::Fragment
-    }
-
-    /// The two lanes of a quad whose difference is a derivative, if both are running. `axis` is
-    /// the bit in which their numbers differ.
-    fn neighbours(&self, lane: usize, axis: usize) -> Option<[usize; 2]> {
-        let pair = [lane & !axis, lane | axis];
-        pair.iter()
-            .all(|lane| self.active.binary_search(lane).is_ok())
-            .then_some(pair)
-    }
 }

@@ -7,7 +7,7 @@ use tepui_tgsi::Shader;
 use tepui_tgsi::code::{File, Semantic};
 
 use super::registers::Registers;
-use crate::executor::{Batch, Interface, Leaf, Variables};
+use crate::executor::{Batch, Interface, Leaf, Variables, grid_position};
 
 /// Joins a word of the pipeline, or one half of a double, to a channel of a register.
 #[derive(Clone, Copy)]
@@ -207,18 +207,13 @@ impl Ports {
                 }
             }
         }
-        let [width, height, _] = self.block_size;
         for (lane, number) in (0..lanes).zip(0u32..) {
             if let Some(id) = self
                 .thread_id
                 .and_then(|at| registers.get_mut(File::SystemValue, at, lane))
             {
-                *id = [
-                    number % width,
-                    number / width % height,
-                    number / width / height,
-                    0,
-                ];
+                let [x, y, z] = grid_position(number, self.block_size);
+                *id = [x, y, z, 0];
             }
         }
     }

@@ -2,16 +2,22 @@
 
 use std::array;
 
-use tepui_ir::{ComponentMask, Dimension, Image, Scalar};
+use tepui_ir::{ComponentMask, Dimension, Image, Scalar, Stage};
 use tepui_tgsi::code::{File, Instruction, Opcode};
 
 use super::registers::Vector;
 use super::{Machine, POISON};
+use crate::executor::lockstep::{AXES, neighbours};
 use crate::resources::{Detail, Lookup, Texture};
 
 /// How many places of the first operand address a texel.
 fn coordinate_count(image: Image) -> usize {
     image.dimension.coordinates() + usize::from(image.arrayed)
+}
+
+/// The first `count` numbers, and zero for the rest.
+fn leading(numbers: [f32; 4], count: usize) -> [f32; 3] {
+    array::from_fn(|axis| if axis < count { numbers[axis] } else { 0.0 })
 }
 
 impl Machine<'_, '_> {
@@ -34,10 +40,7 @@ impl Machine<'_, '_> {
             .is_some_and(|to| to.mask == ComponentMask::only(0));
         let texel = match instruction.opcode {
             Opcode::Txqs => Some([1; 4]),
-            Opcode::Txq => {
-                let [width, height, depth, _] = texture.size(integers(0)[0]);
-                Some([width, height, depth, texture.level_count() as u32])
-            }
+            Opcode::Txq => Some(texture.size(integers(0)[0])),
             Opcode::Txf => {
                 let (at, offset) = (integers(0), self.offset(instruction, image, lane));
                 let has_levels = !matches!(image.dimension, Dimension::Rect | Dimension::Buffer);
@@ -117,6 +120,19 @@ impl Machine<'_, '_> {
         operand.map(|number| number / divisor)
     }
 
+    /// Of the first `count` coordinates. `None` where a lane is missing for them.
+    fn derivatives(&self, instruction: &Instruction, count: usize, lane: usize) -> Option<Detail> {
+        let [x, y] = AXES.map(|axis| {
+            let pair = neighbours(&self.active, lane, axis)?;
+            let [low, high] = pair.map(|at| self.projected(instruction, at));
+            Some(leading(
+                array::from_fn(|place| high[place] - low[place]),
+                count,
+            ))
+        });
+        Some(Detail::Gradients([x?, y?]))
+    }
+
     /// `None` where the result depends on a derivative that a lane is missing for.
     fn lookup(
         &self,
@@ -131,9 +147,6 @@ impl Machine<'_, '_> {
             self.read(&instruction.sources[at], lane)
                 .map(f32::from_bits)
         };
-        let leading = |numbers: [f32; 4], count| {
-            array::from_fn(|axis| if axis < count { numbers[axis] } else { 0.0 })
-        };
         let first = self.projected(instruction, lane);
         let reference = (image.shadow && opcode != Lodq)
             .then(|| *first.get(count.max(2)).unwrap_or(&floats(1)[0]));
@@ -141,24 +154,14 @@ impl Machine<'_, '_> {
             Txb2 | Txl2 => floats(1)[usize::from(image.shadow && count == 4)],
             _ => first[3],
         };
-        let is_implicit = self.has_derivatives() && (texture.needs_level() || opcode == Lodq);
+        let has_derivatives = self.program.shader.stage == Stage::Fragment;
+        let is_implicit = has_derivatives && (texture.needs_level() || opcode == Lodq);
         let detail = match opcode {
             Txd => Detail::Gradients(
                 [1, 2].map(|at| leading(floats(at), image.dimension.coordinates())),
             ),
             Txl | Txl2 => Detail::Level(last),
-            _ if is_implicit && opcode != Tg4 => {
-                let [x, y] = [1, 2].map(|axis| {
-                    let [low, high] = self
-                        .neighbours(lane, axis)?
-                        .map(|at| self.projected(instruction, at));
-                    Some(leading(
-                        array::from_fn(|place| high[place] - low[place]),
-                        count,
-                    ))
-                });
-                Detail::Gradients([x?, y?])
-            }
+            _ if is_implicit && opcode != Tg4 => self.derivatives(instruction, count, lane)?,
             _ => Detail::Level(0.0),
         };
         Some(Lookup {

@@ -2,7 +2,10 @@
 //!
 //! Nearly all that it makes is defined. The oracle finds the rest, and the generator tries again.
 
+mod control;
 mod expressions;
+mod functions;
+mod hash;
 mod places;
 mod random;
 mod stages;

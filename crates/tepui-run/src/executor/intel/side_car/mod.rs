@@ -1,26 +1,23 @@
 //! Reads a kernel's side-car, which `docs/intel-state.md` specifies, and finds what its names mean
 //! in the module's interface.
 
+mod json;
+mod limits;
 mod slots;
 mod surfaces;
 mod uniforms;
 
 use serde_json::Value;
-use tepui_eu::{Device, REGISTER_BYTES};
+use tepui_eu::Device;
 use tepui_ir::{Module, Stage};
 
+use self::json::{flag, list, number, text};
 pub(super) use self::slots::{Component, Slot};
 pub(super) use self::surfaces::{Buffer, Surface};
 pub(super) use self::uniforms::Constant;
 use self::uniforms::Names;
 use super::{Outcome, require};
 use crate::executor::Interface;
-
-const MAX_PUSHED_REGISTERS: usize = 64;
-const MAX_SCRATCH_BYTES: usize = 2 << 20;
-const MAX_SHARED_BYTES: usize = 64 << 10;
-const MAX_SURFACES: usize = 252;
-const MAX_THREADS: usize = 1 << 10;
 
 const BARYCENTRICS: [&str; 6] = [
     "perspective_pixel",
@@ -91,26 +88,6 @@ pub(super) struct Compute {
     pub uses_barrier: bool,
 }
 
-// A key whose value is zero, false or empty may be left out.
-
-fn number(value: &Value) -> usize {
-    value
-        .as_u64()
-        .map_or(0, |number| number.min(u32::MAX.into()) as usize)
-}
-
-fn flag(value: &Value) -> bool {
-    value.as_bool().unwrap_or(false)
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or("")
-}
-
 impl State {
     pub fn new(module: &Module, interface: &Interface, side_car: &str) -> Outcome<State> {
         let json: Value = serde_json::from_str(side_car).map_err(|error| error.to_string())?;
@@ -154,51 +131,6 @@ impl State {
         };
         state.check_limits()?;
         Ok(state)
-    }
-
-    fn check_limits(&self) -> Outcome {
-        let (push, is_compute) = (&self.push, self.stage == Stage::Compute);
-        require(
-            self.width == 8 || self.width == 16 && self.stage != Stage::Vertex,
-            "the stage cannot have that width",
-        )?;
-        require(
-            self.scratch_bytes <= MAX_SCRATCH_BYTES,
-            "the scratch space is over 2 MB",
-        )?;
-        require(
-            self.compute.shared_bytes <= MAX_SHARED_BYTES,
-            "the shared memory is over 64 KB",
-        )?;
-        require(
-            self.compute.threads <= MAX_THREADS,
-            "there are too many threads",
-        )?;
-        require(
-            self.surfaces.len() <= MAX_SURFACES,
-            "there are more than 252 surfaces",
-        )?;
-        require(
-            push.ranges.len() <= if is_compute { 0 } else { 3 },
-            "too many ranges are pushed",
-        )?;
-        require(
-            is_compute || push.per_thread.is_empty(),
-            "only a compute kernel has `per_thread`",
-        )?;
-        require(
-            (push.ranges.iter()).all(|[_, offset, size]| (offset | size) % REGISTER_BYTES == 0),
-            "a pushed range must be whole registers",
-        )?;
-        let in_ranges: usize = push
-            .ranges
-            .iter()
-            .map(|range| range[2] / REGISTER_BYTES)
-            .sum();
-        require(
-            push.words.len().div_ceil(8) + in_ranges <= MAX_PUSHED_REGISTERS,
-            "more than 64 registers are pushed",
-        )
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tepui_ir::{Builtin, Module, Stage};
 
-use super::{flag, list, number, text};
+use super::json::{flag, list, number, text};
 use crate::executor::{Interface, Leaf, Variables};
 
 #[derive(Clone, Copy, Default)]

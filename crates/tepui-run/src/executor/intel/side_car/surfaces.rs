@@ -1,10 +1,11 @@
 //! Reads the binding table.
 
 use serde_json::Value;
-use tepui_ir::{AddressSpace, Builtin, GlobalId, Image, LayoutId, Opaque};
+use tepui_ir::{AddressSpace, GlobalId, Image, LayoutId, Opaque};
 
+use super::json::{flag, list, number, text};
 use super::uniforms::{Constant, Names};
-use super::{flag, list, number, text};
+use crate::executor::colour_words;
 use crate::executor::intel::{Outcome, require};
 use crate::resources::{BufferKind, Format, block_count, first_uniform_buffer};
 
@@ -112,32 +113,8 @@ fn loose_uniforms(names: &Names, side_car: &Value, size: usize) -> Outcome<Buffe
     Ok(Buffer::Constants(words))
 }
 
-/// As in the pipeline, outputs without a location take the targets in order.
 fn render_target(names: &Names, entry: &Value) -> [Option<usize>; 4] {
-    let mut channels = [None; 4];
-    let wanted = entry["location"]
-        .as_u64()
-        .or(flag(&entry["all"]).then_some(0));
-    let mut unplaced = 0..;
-    for leaf in names
-        .interface
-        .outputs
-        .leaves
-        .iter()
-        .filter(|it| it.is_used)
-    {
-        let qualifiers = &names.module.global(leaf.global).qualifiers;
-        let location = match leaf.builtin {
-            _ if qualifiers.get(LayoutId::Index) == Some(1) => continue,
-            Some(Builtin::FragColor) => Some(0),
-            Some(Builtin::FragData) | None => leaf.location.or_else(|| unplaced.next()),
-            Some(_) => continue,
-        };
-        if location.map(u64::from) == wanted {
-            let fed = channels.iter_mut().skip(leaf.component as usize);
-            fed.zip(leaf.words())
-                .for_each(|(channel, word)| *channel = Some(word));
-        }
-    }
-    channels
+    let target = (entry["location"].as_u64()).or(flag(&entry["all"]).then_some(0));
+    let words = |target| colour_words(names.module, names.interface, target as usize);
+    target.map_or([None; 4], words)
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tepui_ir::{Module, Opaque};
 
-use super::{number, text};
+use super::json::{number, text};
 use crate::executor::intel::Outcome;
 use crate::executor::{Interface, Leaf};
 

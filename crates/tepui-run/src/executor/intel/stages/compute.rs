@@ -5,10 +5,10 @@ use std::mem::swap;
 use tepui_eu::{Device, Message, Status, Thread, Word};
 
 use super::{Dispatcher, FixedFunction, first_lanes, pad, thread_header};
-use crate::executor::Batch;
 use crate::executor::intel::side_car::{PerThread, State};
 use crate::executor::intel::units::SHARED_MEMORY_INDEX;
 use crate::executor::intel::{Outcome, require};
+use crate::executor::{Batch, grid_position};
 
 const GATEWAY: u8 = 3;
 const THREAD_SPAWNER: u8 = 7;
@@ -80,24 +80,18 @@ impl Dispatcher<'_> {
 }
 
 fn per_thread(state: &State, thread: usize) -> Vec<Word> {
-    let [width, height, _] = state.compute.local_size;
-    let indices = thread * state.width..(thread + 1) * state.width;
-    let position = |index: usize| {
-        [
-            index % width,
-            index / width % height,
-            index / width / height,
-        ]
-    };
-    let word = |number: usize| Word::new(number as u32);
+    let size = state.compute.local_size.map(|length| length as u32);
+    let indices = (thread * state.width..(thread + 1) * state.width).map(|index| index as u32);
     let mut words = Vec::new();
     for &item in &state.push.per_thread {
         match item {
-            PerThread::ThreadIndex => words.push(word(thread)),
-            PerThread::Local(axis) => {
-                words.extend(indices.clone().map(|it| word(position(it)[axis])))
-            }
-            PerThread::LocalIndex => words.extend(indices.clone().map(word)),
+            PerThread::ThreadIndex => words.push(Word::new(thread as u32)),
+            PerThread::Local(axis) => words.extend(
+                indices
+                    .clone()
+                    .map(|it| Word::new(grid_position(it, size)[axis])),
+            ),
+            PerThread::LocalIndex => words.extend(indices.clone().map(Word::new)),
         }
         pad(&mut words);
     }

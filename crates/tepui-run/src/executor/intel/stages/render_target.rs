@@ -23,73 +23,77 @@ enum Colours {
     Dual,
 }
 
+/// Where the parts of a write lie, in registers.
+struct Payload {
+    colours: Colours,
+    first_colour: usize,
+    depth: usize,
+    /// The pixels that the header keeps.
+    pixel_mask: u32,
+}
+
 impl Pixels<'_, '_> {
     pub(super) fn write_render_target(&mut self, message: &Message) -> Outcome {
         let Some(Surface::RenderTarget(channels)) = self.state.surfaces.get(message.field(7, 0))
         else {
             return Err("the surface is not a render target".into());
         };
-        let enabled = &self.state.fragment;
-        let colours = self.check_write(message)?;
-        let (mut first_colour, mut kept) = (0, self.covered);
+        let (payload, enabled) = (self.payload_of_write(message)?, &self.state.fragment);
+        let kept = self.covered & payload.pixel_mask & message.enabled << message.first_lane;
+        self.written |= kept;
         let step = message.lanes / 8;
+        for lane in (0..message.lanes).filter(|lane| kept >> (message.first_lane + lane) & 1 != 0) {
+            let in_batch = self.lanes.start + message.first_lane + lane;
+            for (channel, word) in channels.iter().enumerate() {
+                let value = match payload.colours {
+                    Colours::Replicated => message.word(payload.first_colour, channel),
+                    _ => message.word(payload.first_colour + channel * step, lane),
+                };
+                if let &Some(word) = word {
+                    self.batch
+                        .set_output(word, in_batch, value.conspicuous().into());
+                }
+            }
+            if let Some(word) = enabled.depth {
+                let bits = match enabled.computed_depth {
+                    true => message.word(payload.depth, lane).conspicuous(),
+                    false => self.setup.point(in_batch, [0.0; 2]).depth.to_bits(),
+                };
+                self.batch.set_output(word, in_batch, bits.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn payload_of_write(&self, message: &Message) -> Outcome<Payload> {
+        let (colours, enabled) = (self.check_write(message)?, &self.state.fragment);
+        let step = message.lanes / 8;
+        let (mut first_colour, mut pixel_mask) = (0, u32::MAX);
         if message.has_header() {
-            let header = message
-                .word(0, 0)
-                .defined()
-                .zip(message.word(1, 7).part(0, 2).defined());
-            let (controls, pixel_mask) = header.ok_or("the header is undefined")?;
-            first_colour = 2 + if controls & HAS_FIRST_ALPHA != 0 {
-                step
-            } else {
-                0
-            };
-            kept &= pixel_mask;
+            let undefined = "the header is undefined";
+            let controls = message.word(0, 0).defined().ok_or(undefined)?;
+            pixel_mask = message.word(1, 7).part(0, 2).defined().ok_or(undefined)?;
+            first_colour = 2 + usize::from(controls & HAS_FIRST_ALPHA != 0) * step;
         }
         first_colour += usize::from(enabled.writes_sample_mask);
-        let depth = first_colour
-            + match colours {
-                Colours::Single => 4 * step,
-                Colours::Replicated => 1,
-                Colours::Dual => 8,
-            };
-        let length = depth + if enabled.computed_depth { step } else { 0 };
+        let colour_registers = match colours {
+            Colours::Single => 4 * step,
+            Colours::Replicated => 1,
+            Colours::Dual => 8,
+        };
+        let depth = first_colour + colour_registers;
+        let length = depth + usize::from(enabled.computed_depth) * step;
         if message.length != length {
             return Err(format!(
                 "by the side-car, this render target write has {length} registers"
             ));
         }
-
-        kept &= message.enabled << message.first_lane;
-        self.written |= kept;
-        let (count, first) = (
-            self.batch.lanes.len(),
-            self.lanes.start + message.first_lane,
-        );
-        let outputs = self.batch.outputs_mut();
-        for lane in (0..message.lanes).filter(|lane| kept >> (message.first_lane + lane) & 1 != 0) {
-            for (channel, word) in channels.iter().enumerate() {
-                let value = match colours {
-                    Colours::Replicated => message.word(first_colour, channel),
-                    _ => message.word(first_colour + channel * step, lane),
-                };
-                if let Some(word) = word {
-                    outputs[word * count + first + lane] = value.conspicuous().into();
-                }
-            }
-            if let Some(word) = enabled.depth {
-                outputs[word * count + first + lane] = match enabled.computed_depth {
-                    true => message.word(depth, lane).conspicuous().into(),
-                    false => self
-                        .setup
-                        .point(first + lane, [0.0; 2])
-                        .depth
-                        .to_bits()
-                        .into(),
-                };
-            }
-        }
-        Ok(())
+        Ok(Payload {
+            colours,
+            first_colour,
+            depth,
+            pixel_mask,
+        })
     }
 
     fn check_write(&self, message: &Message) -> Outcome<Colours> {

@@ -104,11 +104,10 @@ impl Urb {
     }
 
     fn deliver(&self, slots: &[Slot], batch: &mut Batch, first: usize) {
-        let lanes = batch.lanes.len();
         for (lane, entry) in (first..).zip(&self.entries) {
             for (component, &bits) in slots.iter().flat_map(|slot| slot.components).zip(entry) {
                 if let Component::Word(word) = component {
-                    batch.outputs_mut()[word * lanes + lane] = bits.into();
+                    batch.set_output(word, lane, bits.into());
                 }
             }
         }

@@ -68,7 +68,7 @@ impl View<'_> {
     ) -> Option<[i32; 3]> {
         let shape = self.texture.shape;
         let mut position = [0; 3];
-        let needed = count.min(shape.axes() + usize::from(shape.arrayed));
+        let needed = count.min(shape.coordinates());
         for (register, coordinate) in (first..first + needed).zip(&mut position) {
             *coordinate = message.word(register, lane).defined()? as i32;
         }

@@ -130,10 +130,7 @@ impl Sampling<'_> {
         let (texture, request) = (self.texture, self.request);
         let level = || Some(self.bits(Parameter::Level, lane)? as i32);
         Some(match request.operation {
-            Operation::Size => {
-                let [width, height, depth, _] = texture.size(level()?);
-                [width, height, depth, texture.level_count() as u32]
-            }
+            Operation::Size => texture.size(level()?),
             Operation::SampleCount => [1; 4],
             Operation::FetchControl => [0; 4],
             Operation::Fetch => {
@@ -181,11 +178,7 @@ impl Sampling<'_> {
     /// With the layer.
     fn coordinate(&self, lane: usize) -> Option<[u32; 3]> {
         let shape = self.texture.shape;
-        self.vector(
-            Parameter::Coordinate,
-            shape.axes() + usize::from(shape.arrayed),
-            lane,
-        )
+        self.vector(Parameter::Coordinate, shape.coordinates(), lane)
     }
 
     fn floats(&self, parameter: fn(usize) -> Parameter, lane: usize) -> Option<[f32; 3]> {

@@ -4,17 +4,9 @@ use tepui_ir::{Alu, Intrinsic, Scalar};
 
 use super::{Machine, Step, poison};
 use crate::Stop;
+use crate::executor::lockstep::{AXES, neighbours};
 
-/// The bit of a lane's number that differs along x, and along y, in its quad.
-pub(super) const AXES: [usize; 2] = [1, 2];
 const QUAD: usize = 4;
-
-/// The two lanes whose difference is a lane's derivative, if both are running.
-pub(super) fn pair(step: &Step, lane: usize, axis: usize) -> Option<[usize; 2]> {
-    let pair = [lane & !axis, lane | axis];
-    let is_running = |lane: &usize| step.lanes.binary_search(lane).is_ok();
-    pair.iter().all(is_running).then_some(pair)
-}
 
 impl Machine<'_, '_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, step: &Step) -> Result<(), Stop> {
@@ -52,7 +44,7 @@ impl Machine<'_, '_> {
             for &lane in step.lanes {
                 let centre = if is_coarse { lane - lane % QUAD } else { lane };
                 let difference = |&axis: &usize| {
-                    let numbers = pair(step, centre, axis)?;
+                    let numbers = neighbours(step.lanes, centre, axis)?;
                     let [low, high] = numbers.map(|at| scalar.decode(self.registers.get(from, at)));
                     Some(high - low)
                 };
