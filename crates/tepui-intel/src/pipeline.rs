@@ -15,8 +15,9 @@ use crate::{Device, finish, too_many, write};
 
 /// Coalescing has never saved so much that more live words than this could be allocated.
 const HOPELESS_WORDS: u32 = 8 * 2 * GRF_COUNT;
-/// The registers that each attempt at spilling leaves to values that are not spilled.
-const SPILL_LIMITS: [u32; 4] = [116, 104, 84, 48];
+/// The registers that each attempt at spilling leaves to values that are not spilled. The last
+/// are so few because a value that lies in a message's payload holds the room for all of that.
+const SPILL_LIMITS: [u32; 6] = [116, 104, 84, 48, 20, 6];
 
 /// How much of a value's life an attempt may trade for fewer instructions.
 #[derive(Clone, Copy, PartialEq, Eq)]
