@@ -33,15 +33,7 @@ pub(super) fn texture<'w>(
             let line = Shape::new(Dimension::D1, false);
             (unit, painted(line, [4, 1, 1], &RGBW, |[x, _, _]| x))
         }
-        ["rgbw", "3D", unit] => {
-            let far = [[1, 1, 0], [1, 0, 1], [0, 1, 1], [0, 0, 0]];
-            let far = far.map(|[r, g, b]: [u8; 3]| [r, g, b, 1].map(f32::from));
-            let (cube, colours) = (Shape::new(Dimension::D3, false), [RGBW, far].concat());
-            (
-                unit,
-                painted(cube, [2; 3], &colours, |[x, y, z]| x + 2 * y + 4 * z),
-            )
-        }
+        ["rgbw", "3D", unit] => (unit, octants()),
         [
             kind @ ("rgbw" | "junk"),
             target @ ("1DArray" | "2DArray"),
@@ -113,6 +105,13 @@ fn quadrants(words: &[&str]) -> Result<Texture, Stop> {
         palette[usize::from(x >= size[0] / 2) + 2 * usize::from(y >= size[1] / 2)]
     });
     Ok(Texture::new(Shape::D2, format, vec![level]))
+}
+
+fn octants() -> Texture {
+    let far = [[1, 1, 0], [1, 0, 1], [0, 1, 1], [0, 0, 0]];
+    let far = far.map(|[r, g, b]: [u8; 3]| [r, g, b, 1].map(f32::from));
+    let (shape, colours) = (Shape::new(Dimension::D3, false), [RGBW, far].concat());
+    painted(shape, [2; 3], &colours, |[x, y, z]| x + 2 * y + 4 * z)
 }
 
 fn miptree() -> Texture {
