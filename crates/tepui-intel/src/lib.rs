@@ -3,7 +3,7 @@
 //! `lower` removes what the hardware lacks. `select` turns each component of each value into
 //! machine `code`, through the folding builder of `build`, and notes in `state` what the kernel
 //! expects to find. The `passes` improve and order that code, `allocate` gives it registers,
-//! `finish` makes it legal, and `write` encodes it. `pipeline` runs these once for each width.
+//! `finish` makes it legal, and `write` encodes it. `pipeline` runs these for each width.
 
 mod allocate;
 mod build;
@@ -19,6 +19,7 @@ mod write;
 
 use tepui_ir::{Module, Stage};
 use tepui_opt::lower::Subroutines;
+use tepui_opt::lower::lowered::{main_span, workgroup_size};
 use tepui_source::{Diagnostic, Location, Span};
 
 use code::Code;
@@ -48,7 +49,7 @@ impl Kernel {
 /// The kernels of a stage.
 #[derive(Clone, Debug)]
 pub struct Compiled {
-    /// The narrowest first. There is none where the device runs the stage in another way.
+    /// The narrowest first. There is at least one.
     pub kernels: Vec<Kernel>,
     module: Module,
     subroutines: Subroutines,
@@ -83,9 +84,7 @@ pub fn compile(
     options: &tepui_opt::Options,
     device: &'static Device,
 ) -> Result<Compiled, Diagnostic> {
-    let main = module
-        .entry
-        .map_or(Span::NONE, |main| module.function(main).span);
+    let main = main_span(&module);
     if !device.has_kernels(module.stage) {
         let what = format!(
             "on {}, a {} shader",
@@ -98,26 +97,32 @@ pub fn compile(
         return Err(unsupported(span, &what));
     }
     let subroutines = lower::lower(&mut module, options)?;
-    let survey = select::Survey::new(&module)?;
-    let widths: &[u8] = if module.stage == Stage::Vertex {
-        &[8]
-    } else {
-        &[8, 16]
+    Ok(Compiled {
+        kernels: kernels(&module, options, device)?,
+        module,
+        subroutines,
+        device,
+    })
+}
+
+/// The kernels of a lowered stage, the narrowest first.
+fn kernels(
+    module: &Module,
+    options: &tepui_opt::Options,
+    device: &'static Device,
+) -> Result<Vec<Kernel>, Diagnostic> {
+    let (main, mut job) = (
+        main_span(module),
+        pipeline::Job::new(module, options, device)?,
+    );
+    let is_possible = |&width: &u8| {
+        (width == 8 || module.stage != Stage::Vertex)
+            && thread_count(module, width) <= device.max_threads
     };
     let mut kernels: Vec<Kernel> = Vec::new();
-    for &width in widths
-        .iter()
-        .filter(|&&width| thread_count(&module, width) <= device.max_threads)
-    {
-        let job = pipeline::Job {
-            module: &module,
-            survey: &survey,
-            device,
-            options,
-            width,
-        };
+    for width in [8, 16].into_iter().filter(is_possible) {
         let kernel = job
-            .run(width == 8)
+            .run(width)
             .and_then(|made| made.map(|made| encoded(made, device, main)).transpose());
         match kernel {
             Ok(kernel) => kernels.extend(kernel),
@@ -130,18 +135,13 @@ pub fn compile(
             break;
         }
     }
-    if kernels.is_empty() {
-        return Err(unsupported(
+    match kernels.is_empty() {
+        true => Err(unsupported(
             main,
             "a workgroup that needs so many threads or registers",
-        ));
+        )),
+        false => Ok(kernels),
     }
-    Ok(Compiled {
-        kernels,
-        module,
-        subroutines,
-        device,
-    })
 }
 
 fn encoded(
@@ -154,14 +154,6 @@ fn encoded(
     let bytes =
         write::encode(&code, device).ok_or_else(|| too_many(main, "instructions in one branch"))?;
     Ok(Kernel { bytes, code, state })
-}
-
-fn workgroup_size(module: &Module) -> [u32; 3] {
-    let length = |axis| module.constants.as_integer(axis).unwrap_or(1) as u32;
-    module
-        .modes
-        .workgroup_size
-        .map_or([1; 3], |axes| axes.map(length))
 }
 
 /// How many threads of this width a workgroup takes.

@@ -1,7 +1,7 @@
 //! What the hardware lacks, as the shared lowerings ask for it.
 
 use tepui_ir::layout::{Layout, Packing};
-use tepui_ir::{AddressSpace, Alu, Module, Qualifier, Type};
+use tepui_ir::{AddressSpace, Module, Qualifier, Type};
 use tepui_opt::lower::{self, RegisterTarget, Subroutines, Variable};
 use tepui_source::Diagnostic;
 
@@ -15,29 +15,12 @@ const MAX_SELECTED_TABLE: u64 = 16;
 
 pub fn lower(module: &mut Module, options: &tepui_opt::Options) -> Result<Subroutines, Diagnostic> {
     let target = RegisterTarget {
-        expands_alu: &|alu, _| lacks_op(alu),
+        expands_alu: &|alu, _| lower::is_compound(alu),
         expands_index: &lacks_index,
         shadows_output: &|_, usage| usage.is_read || usage.has_variable_index,
         has_continue: true,
     };
     lower::for_registers(module, options, &target)
-}
-
-fn lacks_op(alu: Alu) -> bool {
-    use Alu::*;
-    const LACKING: &[&[Alu]] = &[
-        &[SmoothStep, ModfFraction, IsNan, IsInf],
-        &[FrexpSignificand, FrexpExponent, Ldexp],
-        &[Exp, Log, Radians, Degrees, Tan, Asin, Acos, Atan, Atan2],
-        &[Sinh, Cosh, Tanh, Asinh, Acosh, Atanh],
-        &[PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16],
-        &[UnpackSnorm4x8, UnpackUnorm4x8],
-        &[UnpackSnorm2x16, UnpackUnorm2x16],
-        &[Length, Distance, Normalize, Cross],
-        &[Reflect, Refract, FaceForward],
-        &[All, Any, ExtractDynamic, InsertDynamic],
-    ];
-    LACKING.iter().any(|family| family.contains(&alu))
 }
 
 /// Memory has addresses. Registers do not, so a small variable is picked from by comparisons.

@@ -1,8 +1,9 @@
 //! The order of the steps that make one kernel, and what is given up when registers run short.
 
 use tepui_ir::Module;
+use tepui_opt::lower::lowered::main_span;
 use tepui_opt::{Options, Pass};
-use tepui_source::{Diagnostic, Span};
+use tepui_source::Diagnostic;
 
 use crate::allocate::{self, Lifetimes};
 use crate::build::Builder;
@@ -29,39 +30,77 @@ enum Ambition {
     Spilling,
 }
 
-pub struct Job<'a> {
-    pub module: &'a Module,
-    pub survey: &'a Survey<'a>,
-    pub device: &'static Device,
-    pub options: &'a Options,
-    pub width: u8,
+/// Code that has been through all that does not depend on the order of its instructions.
+struct Prepared {
+    code: Code,
+    state: State,
+    /// If not, it serves the other width too.
+    depends_on_width: bool,
 }
 
-impl Job<'_> {
-    /// `None` where the registers do not suffice, and the kernel may not spill.
-    pub fn run(&self, may_spill: bool) -> Result<Option<(Code, State)>, Diagnostic> {
+/// Makes the kernels of one lowered stage.
+pub struct Job<'a> {
+    module: &'a Module,
+    survey: Survey<'a>,
+    device: &'static Device,
+    options: &'a Options,
+    /// The last code of each ambition.
+    prepared: [Option<Prepared>; 3],
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        module: &'a Module,
+        options: &'a Options,
+        device: &'static Device,
+    ) -> Result<Job<'a>, Diagnostic> {
+        Ok(Job {
+            module,
+            survey: Survey::new(module)?,
+            device,
+            options,
+            prepared: Default::default(),
+        })
+    }
+
+    /// `None` where the registers do not suffice for sixteen lanes. Only eight may spill.
+    pub fn run(&mut self, width: u8) -> Result<Option<(Code, State)>, Diagnostic> {
         for ambition in [Ambition::High, Ambition::Modest] {
-            let (code, state) = self.prepare(ambition)?;
-            if let Some(code) = self.fit(code) {
+            let (code, state) = self.laid_out(ambition, width)?;
+            if let Some(code) = self.fit_for_latency(code) {
+                return Ok(Some((code, state)));
+            }
+            let (code, state) = self.laid_out(ambition, width)?;
+            if let Some(code) = self.fit_for_pressure(code) {
                 return Ok(Some((code, state)));
             }
         }
-        if !may_spill {
+        if width > 8 {
             return Ok(None);
         }
-        let (mut code, state) = self.prepare(Ambition::Spilling)?;
+        let (mut code, state) = self.laid_out(Ambition::Spilling, width)?;
         self.lower_pressure(&mut code);
         let spilled = |limit| self.attempt(code.clone(), Sharing::Nearby, Some(limit));
         match SPILL_LIMITS.into_iter().find_map(spilled) {
             Some(code) => Ok(Some((code, state))),
-            None => Err(too_many(self.main(), "live values")),
+            None => Err(too_many(main_span(self.module), "live values")),
         }
     }
 
-    fn main(&self) -> Span {
-        self.module
-            .entry
-            .map_or(Span::NONE, |main| self.module.function(main).span)
+    /// A copy of the prepared code, with the payload of this width.
+    fn laid_out(&mut self, ambition: Ambition, width: u8) -> Result<(Code, State), Diagnostic> {
+        let serves = |old: &Prepared| !old.depends_on_width || old.code.width == width;
+        let prepared = match self.prepared[ambition as usize].take().filter(serves) {
+            Some(prepared) => prepared,
+            None => self.prepare(ambition, width)?,
+        };
+        let (mut code, mut state) = (prepared.code.clone(), prepared.state.clone());
+        self.prepared[ambition as usize] = Some(prepared);
+        code.width = width;
+        if state.lay_out_payload(&mut code, self.module.stage) > GRF_COUNT {
+            return Err(too_many(main_span(self.module), "inputs"));
+        }
+        Ok((code, state))
     }
 
     fn has(&self, pass: Pass) -> bool {
@@ -75,13 +114,13 @@ impl Job<'_> {
         self.options.print_after(pass, listing);
     }
 
-    /// All that does not depend on the order of the instructions.
-    fn prepare(&self, ambition: Ambition) -> Result<(Code, State), Diagnostic> {
+    fn prepare(&self, ambition: Ambition, width: u8) -> Result<Prepared, Diagnostic> {
         let is_high = ambition == Ambition::High;
         let hoists = is_high && self.has(Pass::Place);
-        let builder = Builder::new(self.width, self.device, self.options.passes, hoists);
-        let select = || select::select(self.module, self.survey, builder);
-        let (mut code, mut state) = self.options.timed("selection", select)?;
+        let builder = Builder::new(width, self.device, self.options.passes, hoists);
+        let select = || select::select(self.module, &self.survey, builder);
+        let (builder, state) = self.options.timed("selection", select)?;
+        let mut code = builder.code;
         dead_code::run(&mut code, self.device);
         if is_high && self.has(Pass::Reassociate) {
             self.step(Pass::Reassociate, &mut code, |code| {
@@ -102,24 +141,29 @@ impl Job<'_> {
         self.step(Pass::Scalars, &mut code, |code| {
             scalars::run(code, is_wanted)
         });
-        if state.lay_out_payload(&mut code, self.module.stage) > GRF_COUNT {
-            return Err(too_many(self.main(), "inputs"));
-        }
-        Ok((code, state))
+        Ok(Prepared {
+            code,
+            state,
+            depends_on_width: builder.depends_on_width,
+        })
     }
 
-    /// Tries the fastest order first, and the least sharing of constants last.
-    fn fit(&self, mut code: Code) -> Option<Code> {
-        let peak = Lifetimes::new(&code).peak(&code);
-        if peak <= HOPELESS_WORDS {
-            let mut early = code.clone();
-            if self.has(Pass::Schedule) {
-                self.step(Pass::Schedule, &mut early, schedule::for_latency);
-            }
-            if let Some(code) = self.attempt(early, Sharing::All, None) {
-                return Some(code);
-            }
+    /// Tries the fastest order, with all constants shared.
+    fn fit_for_latency(&self, mut code: Code) -> Option<Code> {
+        let pressure = Lifetimes::new(&code).pressure(&code);
+        if peak(&pressure) > HOPELESS_WORDS {
+            return None;
         }
+        if self.has(Pass::Schedule) {
+            self.step(Pass::Schedule, &mut code, |code| {
+                schedule::for_latency(code, &pressure)
+            });
+        }
+        self.attempt(code, Sharing::All, None)
+    }
+
+    /// Tries the order that needs the fewest registers, with less and less sharing of constants.
+    fn fit_for_pressure(&self, mut code: Code) -> Option<Code> {
         if self.lower_pressure(&mut code) > HOPELESS_WORDS {
             return None;
         }
@@ -129,19 +173,23 @@ impl Job<'_> {
 
     /// Gives the most words that are then live.
     fn lower_pressure(&self, code: &mut Code) -> u32 {
-        let before = Lifetimes::new(code).peak(code);
+        let lifetimes = Lifetimes::new(code);
+        let before = peak(&lifetimes.pressure(code));
         if !self.has(Pass::Schedule) {
             return before;
         }
         let mut reordered = code.clone();
-        self.step(Pass::Schedule, &mut reordered, schedule::for_pressure);
-        let after = Lifetimes::new(&reordered).peak(&reordered);
+        self.step(Pass::Schedule, &mut reordered, |code| {
+            schedule::for_pressure(code, &lifetimes)
+        });
+        let after = peak(&Lifetimes::new(&reordered).pressure(&reordered));
         if after < before {
             *code = reordered;
         }
         after.min(before)
     }
 
+    /// All the steps from scheduled code to finished code, if the registers suffice.
     fn attempt(&self, mut code: Code, sharing: Sharing, spill_limit: Option<u32>) -> Option<Code> {
         let sharing = match self.has(Pass::CombineConstants) {
             true => sharing,
@@ -160,4 +208,8 @@ impl Job<'_> {
             code
         })
     }
+}
+
+fn peak(pressure: &[u32]) -> u32 {
+    pressure.iter().copied().max().unwrap_or(0)
 }

@@ -14,6 +14,7 @@ mod text;
 
 use tepui_ir::Module;
 use tepui_opt::Pass;
+use tepui_opt::lower::lowered::main_span;
 use tepui_source::{Diagnostic, Span};
 
 pub use code::Shader;
@@ -32,20 +33,18 @@ pub struct Compiled {
 /// Compiles an optimised stage, whose inputs and outputs have locations.
 pub fn compile(mut module: Module, options: &tepui_opt::Options) -> Result<Compiled, Diagnostic> {
     if let Some((span, what)) = module.first_extended_use() {
-        return Err(Diagnostic::error(
-            span,
-            format!("{what} is not supported in TGSI"),
-        ));
+        return Err(unsupported(span, &what));
     }
     let subroutines = lower::lower(&mut module, options)?;
     let mut layout = layout::Layout::new(&module, &subroutines);
     let mut code = select::select(&module, &mut layout)?;
-    passes::run(&mut code, options);
+    passes::run(&mut code, module.stage, options);
     if code.declared_temporaries() > code::MAX_REGISTERS.into() {
-        let main = module
-            .entry
-            .map_or(Span::NONE, |main| module.function(main).span);
-        return Err(too_many(main, "temporaries", code::MAX_REGISTERS));
+        return Err(too_many(
+            main_span(&module),
+            "temporaries",
+            code::MAX_REGISTERS,
+        ));
     }
     let compiled = layout.finish(code);
     if options.passes.contains(Pass::MergeTemps) {

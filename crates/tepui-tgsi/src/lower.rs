@@ -21,18 +21,8 @@ fn lacks_op(alu: Alu, operand: Type) -> bool {
     match alu {
         Clamp | Mix | Step | Dot | Sqrt => is_double,
         Mod => operand.is_float(),
-        SmoothStep | ModfFraction | FrexpSignificand | FrexpExponent | Ldexp | IsNan | IsInf => {
-            true
-        }
-        Exp | Log | Radians | Degrees | Tan | Asin | Acos | Atan | Atan2 => true,
-        Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => true,
-        PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16 | PackHalf2x16 => true,
-        UnpackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm2x16 | UnpackUnorm2x16 | UnpackHalf2x16 => {
-            true
-        }
-        Length | Distance | Normalize | Cross | Reflect | Refract | FaceForward => true,
-        All | Any | ExtractDynamic | InsertDynamic => true,
-        _ => false,
+        PackHalf2x16 | UnpackHalf2x16 => true,
+        _ => lower::is_compound(alu),
     }
 }
 

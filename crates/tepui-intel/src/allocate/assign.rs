@@ -8,62 +8,15 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Lifetimes;
-use super::coalesce::{Bundles, FIRST_LAST_REGISTER};
+use super::coalesce::{Bundle, Bundles, FIRST_LAST_REGISTER};
+use super::occupancy::Occupancy;
 use crate::Device;
 use crate::code::{Class, Code, GRF_BYTES, GRF_COUNT, NOWHERE, Reg};
 
-const EVEN: u128 = u128::MAX / 3;
-
-/// Which registers are taken at each time: a segment tree of masks.
-struct Occupancy {
-    leaves: usize,
-    /// Of each node: what is taken during all of its time, and what during any.
-    nodes: Vec<[u128; 2]>,
-}
-
-impl Occupancy {
-    fn new(times: usize) -> Occupancy {
-        Occupancy {
-            leaves: times,
-            nodes: vec![[0; 2]; 2 * times],
-        }
-    }
-
-    /// Visits the nodes that make up a stretch of time with true, and those above them with false.
-    fn visit(leaves: usize, times: &Range<u32>, mut visit: impl FnMut(usize, bool)) {
-        let (mut low, mut high) = (leaves + times.start as usize, leaves + times.end as usize);
-        let (mut first, mut last) = (low, high - 1);
-        while low < high {
-            if low % 2 == 1 {
-                visit(low, true);
-            }
-            if high % 2 == 1 {
-                visit(high - 1, true);
-            }
-            (low, high) = (low.div_ceil(2), high / 2);
-        }
-        while last > 1 {
-            (first, last) = (first / 2, last / 2);
-            visit(first, false);
-            visit(last, false);
-        }
-    }
-
-    fn taken(&self, times: &Range<u32>) -> u128 {
-        let mut mask = 0;
-        Occupancy::visit(self.leaves, times, |node, is_part| {
-            mask |= self.nodes[node][usize::from(is_part)]
-        });
-        mask
-    }
-
-    fn take(&mut self, times: &Range<u32>, mask: u128) {
-        Occupancy::visit(self.leaves, times, |node, is_part| {
-            self.nodes[node][0] |= if is_part { mask } else { 0 };
-            self.nodes[node][1] |= mask;
-        });
-    }
-}
+// Sets of general registers that a request may start at.
+const ANY: u128 = u128::MAX;
+const EVEN: u128 = ANY / 3;
+const FROM_R0: u128 = 1;
 
 struct Part {
     reg: Reg,
@@ -77,8 +30,11 @@ struct Request {
     parts: SmallVec<[Part; 1]>,
     /// The general registers that it may start at.
     allowed: u128,
+    /// The time at which its first part starts to live.
     start: u32,
+    /// In general registers.
     length: u32,
+    /// It has little choice, and so is placed first.
     is_urgent: bool,
 }
 
@@ -89,7 +45,8 @@ pub fn run(
     bundles: &Bundles,
     lifetimes: &Lifetimes,
 ) -> Option<Vec<u16>> {
-    let mut requests = requests(code, bundles, lifetimes);
+    let requests = requests(code, bundles, lifetimes);
+    let mut requests: Vec<&Request> = requests.iter().collect();
     let mut is_reply = vec![false; code.regs.len()];
     for inst in code.insts.iter().filter(|inst| inst.message.is_some()) {
         inst.results()
@@ -104,13 +61,13 @@ pub fn run(
     })
 }
 
-fn place_all(code: &Code, requests: &[Request], is_reply: &[bool]) -> Option<Vec<u16>> {
-    let mut occupancy = Occupancy::new((2 * code.insts.len()).next_power_of_two());
+fn place_all(code: &Code, requests: &[&Request], is_reply: &[bool]) -> Option<Vec<u16>> {
+    let mut occupancy = Occupancy::new(2 * code.insts.len());
     let mut addresses = vec![0; code.regs.len()];
     for request in requests {
         let mut free = request.allowed;
         // The payload is where it is, and may share its registers.
-        for part in request.parts.iter().filter(|_| request.allowed != 1) {
+        for part in request.parts.iter().filter(|_| request.allowed != FROM_R0) {
             let last = u128::from(is_reply[part.reg.index()]) << (GRF_COUNT - 1);
             let (open, first) = (
                 !(occupancy.taken(&part.times) | last),
@@ -135,13 +92,8 @@ fn place_all(code: &Code, requests: &[Request], is_reply: &[bool]) -> Option<Vec
     Some(addresses)
 }
 
-fn requests(code: &Code, bundles: &Bundles, lifetimes: &Lifetimes) -> Vec<Request> {
-    let part = |reg, offset| Part {
-        reg,
-        offset,
-        times: lifetimes.of(reg),
-    };
-    let request = |parts: SmallVec<[Part; 1]>, allowed, is_urgent| {
+impl Request {
+    fn new(code: &Code, parts: SmallVec<[Part; 1]>, allowed: u128) -> Request {
         let ends = parts
             .iter()
             .map(|part| part.offset / GRF_BYTES + code.size(part.reg));
@@ -150,59 +102,69 @@ fn requests(code: &Code, bundles: &Bundles, lifetimes: &Lifetimes) -> Vec<Reques
             length: ends.max().unwrap_or(0),
             parts,
             allowed,
-            is_urgent,
+            is_urgent: false,
         }
+    }
+}
+
+fn requests(code: &Code, bundles: &Bundles, lifetimes: &Lifetimes) -> Vec<Request> {
+    let part = |reg, offset| Part {
+        reg,
+        offset,
+        times: lifetimes.of(reg),
     };
-    let mut requests = Vec::new();
-    for bundle in bundles
+    let mut requests = Vec::with_capacity(code.insts.len());
+    let filled = bundles
         .all
         .iter()
-        .filter(|bundle| !bundle.members.is_empty())
-    {
-        let offset = |reg: &Reg| bundles.places[reg.index()].1;
-        let lowest = bundle
-            .members
-            .iter()
-            .map(offset)
-            .min()
-            .filter(|_| !bundle.is_fixed)
-            .unwrap_or(0);
-        let parts = bundle.members.iter().map(|reg| {
-            let fixed = code.regs[reg.index()].fixed;
-            part(
-                *reg,
-                fixed.map_or((offset(reg) - lowest) as u32 * GRF_BYTES, u32::from),
-            )
-        });
-        let aligned = bundle
-            .even_offset()
-            .map_or(u128::MAX, |even| EVEN << ((even - lowest) & 1));
-        let allowed = match (bundle.is_fixed, bundle.is_last) {
-            (true, _) => 1,
-            (_, true) => aligned & u128::MAX << FIRST_LAST_REGISTER,
-            _ => aligned,
-        };
-        requests.push(request(
-            parts.collect(),
-            allowed,
-            bundle.is_fixed || bundle.is_last,
-        ));
-    }
-    let lone = lifetimes
-        .iter()
-        .map(|entry| entry.0)
-        .filter(|reg| bundles.places[reg.index()].0 == NOWHERE);
-    let (scalars, others): (Vec<Reg>, Vec<Reg>) =
-        lone.partition(|&reg| code.class(reg) == Class::Scalar);
-    for reg in others {
-        let allowed = if code.size(reg) > 1 { EVEN } else { u128::MAX };
-        requests.push(request([part(reg, 0)].into(), allowed, false));
+        .filter(|bundle| !bundle.members.is_empty());
+    requests.extend(filled.map(|bundle| bundle_request(code, bundles, bundle, part)));
+    let mut scalars = Vec::new();
+    for (reg, _) in lifetimes.iter() {
+        if bundles.places[reg.index()].0 != NOWHERE {
+            continue;
+        }
+        if code.class(reg) == Class::Scalar {
+            scalars.push(reg);
+        } else {
+            let allowed = if code.size(reg) > 1 { EVEN } else { ANY };
+            requests.push(Request::new(code, [part(reg, 0)].into(), allowed));
+        }
     }
     for bank in banks(scalars, lifetimes) {
         let parts = bank.into_iter().map(|(reg, word)| part(reg, 4 * word));
-        requests.push(request(parts.collect(), u128::MAX, false));
+        requests.push(Request::new(code, parts.collect(), ANY));
     }
     requests
+}
+
+fn bundle_request(
+    code: &Code,
+    bundles: &Bundles,
+    bundle: &Bundle,
+    part: impl Fn(Reg, u32) -> Part,
+) -> Request {
+    let offset = |reg: &Reg| bundles.places[reg.index()].1;
+    let lowest = match bundle.is_fixed {
+        true => 0,
+        false => bundle.members.iter().map(offset).min().unwrap_or(0),
+    };
+    let parts = bundle.members.iter().map(|reg| {
+        let bytes = (offset(reg) - lowest) as u32 * GRF_BYTES;
+        part(*reg, code.regs[reg.index()].fixed.map_or(bytes, u32::from))
+    });
+    let aligned = bundle
+        .even_offset()
+        .map_or(ANY, |even| EVEN << ((even - lowest) & 1));
+    let allowed = match (bundle.is_fixed, bundle.is_last) {
+        (true, _) => FROM_R0,
+        (_, true) => aligned & ANY << FIRST_LAST_REGISTER,
+        _ => aligned,
+    };
+    Request {
+        is_urgent: bundle.is_fixed || bundle.is_last,
+        ..Request::new(code, parts.collect(), allowed)
+    }
 }
 
 /// Shares out scalars among registers of eight words. Gives each register's scalars and their words.

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::code::{Class, Code, GRF_BYTES, Inst, Lanes, Opcode, Reg};
+use crate::code::{Class, Code, GRF_BYTES, Inst, Opcode, Reg};
 
 /// What some lanes know.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -127,8 +127,7 @@ impl Checker<'_> {
         let source = inst.copied().and_then(|source| source.whole_reg());
         let changes_nothing = source.is_some_and(|source| self.bytes(source) == bytes)
             || inst.copied().is_some_and(|source| source.is_undefined());
-        let is_masked =
-            !matches!(inst.lanes, Lanes::Unmasked(_)) && self.code.class(reg) == Class::Varying;
+        let is_masked = !inst.lanes.is_unmasked() && self.code.class(reg) == Class::Varying;
         let (mut running, mut frames) = (self.running.take(), std::mem::take(&mut self.frames));
         let waiting = frames
             .iter_mut()

@@ -12,14 +12,15 @@ use smallvec::SmallVec;
 use super::Lifetimes;
 use super::gather::Gathered;
 use super::liveness::Liveness;
-use crate::code::{Class, Code, GRF_BYTES, NOWHERE, Nesting, Reg};
+use crate::code::{Class, Code, GRF_BYTES, NOWHERE, Nesting, Opcode, Reg};
 
 /// The first register that the last message may come from.
 pub const FIRST_LAST_REGISTER: i32 = 112;
 /// Joining makes no bundle longer than this, since a long one is hard to place.
 const MAX_GROWN_LENGTH: i32 = 16;
 
-#[derive(Clone, Debug)]
+/// A stretch of time during which a slot holds a value.
+#[derive(Clone)]
 struct Segment {
     times: Range<u32>,
     value: Reg,
@@ -29,15 +30,17 @@ struct Segment {
 struct Slot {
     offsets: Range<i32>,
     class: Class,
-    segments: Vec<Segment>,
+    /// In order.
+    segments: SmallVec<[Segment; 2]>,
 }
 
 #[derive(Default)]
 pub struct Bundle {
     pub members: SmallVec<[Reg; 4]>,
-    slots: Vec<Slot>,
+    slots: SmallVec<[Slot; 1]>,
     /// Its offsets are the numbers of general registers.
     pub is_fixed: bool,
+    /// It holds a payload of the thread's last message.
     pub is_last: bool,
 }
 
@@ -52,6 +55,7 @@ struct Coalescer<'a> {
     code: &'a Code,
     lifetimes: &'a Lifetimes,
     liveness: Liveness,
+    /// For each register, the one whose value it has: itself, unless it is a twin.
     values: Vec<Reg>,
     bundles: Bundles,
     /// By how much the bundles of the last message may still grow.
@@ -70,7 +74,7 @@ pub fn run(code: &Code, gathered: &Gathered, lifetimes: &Lifetimes) -> Bundles {
         liveness: Liveness::new(code),
         values,
         bundles: Bundles {
-            all: Vec::new(),
+            all: Vec::with_capacity(code.insts.len() / 2),
             places: vec![(NOWHERE, 0); code.regs.len()],
         },
         // Each of two ranges may lose a register to alignment, and no reply goes to the last.
@@ -102,11 +106,16 @@ pub fn run(code: &Code, gathered: &Gathered, lifetimes: &Lifetimes) -> Bundles {
 
 /// The moves between registers of one shape, those in the most loops first.
 fn moves(code: &Code) -> Vec<(Reg, Reg)> {
-    let nesting = Nesting::new(&code.insts);
+    let nesting = code.has_op(Opcode::Do).then(|| Nesting::new(&code.insts));
+    let loop_depth = |place| {
+        nesting
+            .as_ref()
+            .map_or(0, |all| all.scope_at(place).loop_depth)
+    };
     let found = (0..).zip(&code.insts).filter_map(|(place, inst)| {
-        let (to, from) = (inst.dst.whole_reg()?, inst.copied()?.whole_reg()?);
+        let (from, to) = (inst.copied()?.whole_reg()?, inst.dst.whole_reg()?);
         let is_alike = code.class(to) == code.class(from) && code.class(to) != Class::Scalar;
-        is_alike.then(|| (Reverse(nesting.scope_at(place).loop_depth), to, from))
+        is_alike.then(|| (Reverse(loop_depth(place)), to, from))
     });
     let mut found: Vec<_> = found.collect();
     found.sort_by_key(|one| one.0);
@@ -154,7 +163,12 @@ impl Slot {
             for old in &self.segments[overlapping.clone()] {
                 new.times = new.times.start.min(old.times.start)..new.times.end.max(old.times.end);
             }
-            self.segments.splice(overlapping, [new]);
+            if overlapping.is_empty() {
+                self.segments.insert(overlapping.start, new);
+            } else {
+                self.segments[overlapping.start] = new;
+                self.segments.drain(overlapping.start + 1..overlapping.end);
+            }
         }
     }
 }
@@ -182,14 +196,12 @@ impl Coalescer<'_> {
             let by_lane = (class == Class::Varying)
                 .then(|| self.liveness.of(reg))
                 .flatten();
-            let spans = by_lane.unwrap_or_else(|| vec![self.lifetimes.of(reg)]);
+            let whole_life = [self.lifetimes.of(reg)];
+            let spans = by_lane.unwrap_or(&whole_life).iter().cloned();
             bundle.slots.push(Slot {
                 offsets: offset..offset + self.code.size(reg) as i32,
                 class,
-                segments: spans
-                    .into_iter()
-                    .map(|times| Segment { times, value })
-                    .collect(),
+                segments: spans.map(|times| Segment { times, value }).collect(),
             });
         }
         self.bundles.all.push(bundle);

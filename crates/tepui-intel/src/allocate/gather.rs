@@ -43,7 +43,7 @@ pub fn run(code: &mut Code, device: &Device) -> Gathered {
         homes: fixed.collect(),
         code,
         gathered: Gathered::default(),
-        copies: Vec::new(),
+        copies: Vec::with_capacity(insts.iter().map(copy_count).sum()),
     };
     for (place, inst) in (0..).zip(&mut insts) {
         if inst.message.is_some() {
@@ -55,6 +55,13 @@ pub fn run(code: &mut Code, device: &Device) -> Gathered {
     gatherer.code.insts = insts;
     gatherer.code.insert(gatherer.copies);
     gatherer.gathered
+}
+
+fn copy_count(inst: &Inst) -> usize {
+    match &inst.message {
+        Some(message) => message.payload.len(),
+        None => usize::from(!inst.base.is_null()),
+    }
 }
 
 impl Gatherer<'_> {
@@ -136,17 +143,20 @@ impl Gatherer<'_> {
             });
         }
         if let Some(first) = inst.dst.reg().filter(|_| message.replies > 1) {
-            let count = message.replies.into();
-            self.gathered.tuples.push(Tuple {
-                first,
-                count,
-                is_last: false,
-            });
-            for index in 0..count {
-                self.homes[first.index() + index as usize] = Some((first, index as i32));
-            }
+            self.reply(first, message.replies.into());
         }
         inst.message = Some(message);
+    }
+
+    fn reply(&mut self, first: Reg, count: u32) {
+        self.gathered.tuples.push(Tuple {
+            first,
+            count,
+            is_last: false,
+        });
+        for index in 0..count {
+            self.homes[first.index() + index as usize] = Some((first, index as i32));
+        }
     }
 
     /// How many half moves a split is likely to leave. A part that lies elsewhere than its

@@ -16,55 +16,63 @@ pub struct Lifetimes {
 /// first eight lanes before it reads the others.
 fn outlasts_write(code: &Code, inst: &Inst, source: Reg) -> bool {
     let class = code.class(source);
-    let is_like_result = inst.dst.reg().is_some_and(|reg| code.class(reg) == class);
-    let is_copy = is_like_result && inst.copied().is_some();
     let takes_two_steps = code.width == 16 || inst.op == Opcode::Pln;
-    takes_two_steps && class != Class::Varying && inst.op != Opcode::Send && !is_copy
+    if class == Class::Varying || !takes_two_steps || inst.op == Opcode::Send {
+        return false;
+    }
+    let is_like_result = inst.dst.reg().is_some_and(|reg| code.class(reg) == class);
+    !(is_like_result && inst.copied().is_some())
 }
 
 impl Lifetimes {
     pub fn new(code: &Code) -> Lifetimes {
-        let mut spans = vec![
-            Range {
-                start: u32::MAX,
-                end: 0
-            };
-            code.regs.len()
-        ];
-        let mut is_variable = vec![false; code.regs.len()];
+        let never = Range {
+            start: u32::MAX,
+            end: 0,
+        };
+        let mut spans = vec![never; code.regs.len()];
+        let (mut variables, mut has_loop) = (Vec::new(), false);
         let mut touch = |reg: Reg, from: u32, until: u32| {
             let span = &mut spans[reg.index()];
             *span = span.start.min(from)..span.end.max(until);
         };
-        for (time, inst) in (0..).step_by(2).zip(&code.insts) {
+        for (place, inst) in code.insts.iter().enumerate() {
+            let time = 2 * place as u32;
             inst.for_each_read(|reg| {
-                let start = if code.regs[reg.index()].is_payload {
-                    0
-                } else {
-                    time
-                };
-                touch(
-                    reg,
-                    start,
-                    time + 1 + u32::from(outlasts_write(code, inst, reg)),
-                );
+                let is_late = outlasts_write(code, inst, reg);
+                touch(reg, time, time + 1 + u32::from(is_late));
             });
             for reg in inst.results() {
                 touch(reg, time + 1, time + 2);
-                is_variable[reg.index()] |= inst.effect == Effect::Assigns;
+            }
+            if inst.effect == Effect::Assigns {
+                variables.extend(inst.results());
+            }
+            has_loop |= inst.op == Opcode::Do;
+        }
+        for (span, info) in spans.iter_mut().zip(&code.regs) {
+            if info.is_payload && span.end > 0 {
+                span.start = 0;
             }
         }
-        if code.insts.iter().any(|inst| inst.op == Opcode::Do) {
-            let nesting = Nesting::new(&code.insts);
-            for (span, is_variable) in spans
-                .iter_mut()
-                .zip(is_variable)
-                .filter(|s| s.0.start < s.0.end)
-            {
+        let mut lifetimes = Lifetimes { spans };
+        if has_loop {
+            lifetimes.stretch_around_loops(code, &variables);
+        }
+        lifetimes
+    }
+
+    fn stretch_around_loops(&mut self, code: &Code, variables: &[Reg]) {
+        let nesting = Nesting::new(&code.insts);
+        let mut is_variable = vec![false; self.spans.len()];
+        for reg in variables {
+            is_variable[reg.index()] = true;
+        }
+        for (span, is_variable) in self.spans.iter_mut().zip(is_variable) {
+            if span.start < span.end {
                 *span = around_loops(&nesting, span.clone(), is_variable);
             }
         }
-        Lifetimes { spans }
     }
 
     /// Empty for a register that the code never mentions.
@@ -91,10 +99,6 @@ impl Lifetimes {
             *step = total;
         }
         steps
-    }
-
-    pub fn peak(&self, code: &Code) -> u32 {
-        self.pressure(code).into_iter().max().unwrap_or(0)
     }
 }
 

@@ -8,12 +8,13 @@ use smallvec::SmallVec;
 
 use crate::code::{Code, NOWHERE, Nesting, Opcode, Reg};
 
+/// It keeps the searches, taken together, in proportion to the code.
+const VISITS_PER_INSTRUCTION: usize = 64;
+
 struct Block {
     /// Its instructions, of which only the last may jump.
     places: Range<u32>,
     predecessors: SmallVec<[u32; 2]>,
-    /// The last register whose search has been here.
-    visitor: u32,
 }
 
 /// Lists of places, one for each register, in one vector.
@@ -27,7 +28,7 @@ impl Places {
     fn new(code: &Code) -> Places {
         Places {
             last: vec![NOWHERE; code.regs.len()],
-            entries: Vec::new(),
+            entries: Vec::with_capacity(2 * code.insts.len()),
         }
     }
 
@@ -46,21 +47,30 @@ impl Places {
 
 pub struct Liveness {
     blocks: Vec<Block>,
+    /// For each block, the last register whose search has been there.
+    visitors: Vec<u32>,
     block_of: Vec<u32>,
     reads: Places,
     writes: Places,
     /// How many more blocks all searches may visit.
     budget: usize,
+    /// What a search has yet to look at: a block, and the time up to which the register is needed.
+    pending: Vec<(u32, u32)>,
+    /// The last search's answer, kept for its memory.
+    spans: Vec<Range<u32>>,
 }
 
 impl Liveness {
     pub fn new(code: &Code) -> Liveness {
         let mut liveness = Liveness {
             blocks: Vec::new(),
+            visitors: Vec::new(),
             block_of: Vec::with_capacity(code.insts.len()),
             reads: Places::new(code),
             writes: Places::new(code),
-            budget: 64 * code.insts.len(),
+            budget: VISITS_PER_INSTRUCTION * code.insts.len(),
+            pending: Vec::new(),
+            spans: Vec::new(),
         };
         let mut start = 0;
         for (place, inst) in (0..).zip(&code.insts) {
@@ -72,12 +82,12 @@ impl Liveness {
                 liveness.blocks.push(Block {
                     places: start..place + 1,
                     predecessors: SmallVec::new(),
-                    visitor: NOWHERE,
                 });
                 start = place + 1;
             }
         }
         if liveness.blocks.len() > 1 {
+            liveness.visitors = vec![NOWHERE; liveness.blocks.len()];
             liveness.connect(code);
         }
         liveness
@@ -118,41 +128,58 @@ impl Liveness {
     }
 
     /// The times at which a lane needs a register, in order. `None` once the budget is spent.
-    pub fn of(&mut self, reg: Reg) -> Option<Vec<Range<u32>>> {
-        let writes: SmallVec<[u32; 4]> = self.writes.of(reg).collect();
-        let mut spans: Vec<Range<u32>> = writes.iter().map(|&at| 2 * at + 1..2 * at + 2).collect();
-        // Each is a block, and the time up to which the register is needed in it.
-        let read = |place: u32| (self.block_of[place as usize], 2 * place + 1);
-        let mut pending: SmallVec<[(u32, u32); 8]> = self.reads.of(reg).map(read).collect();
-        while let Some((block, until)) = pending.pop() {
-            let first = self.blocks[block as usize].places.start;
+    pub fn of(&mut self, reg: Reg) -> Option<&[Range<u32>]> {
+        let (mut writes, spans) = (SmallVec::<[u32; 4]>::new(), &mut self.spans);
+        spans.clear();
+        for place in self.writes.of(reg) {
+            writes.push(place);
+            spans.push(2 * place + 1..2 * place + 2);
+        }
+        let writes = writes.as_slice();
+        self.pending.clear();
+        for place in self.reads.of(reg) {
+            self.pending
+                .push((self.block_of[place as usize], 2 * place + 1));
+        }
+        while let Some((block, until)) = self.pending.pop() {
+            let Block {
+                places,
+                predecessors,
+            } = &self.blocks[block as usize];
             let write = writes.get(writes.partition_point(|&at| 2 * at + 1 >= until));
-            if let Some(&at) = write.filter(|&&at| at >= first) {
-                spans.push(2 * at + 1..until);
+            if let Some(&at) = write.filter(|&&at| at >= places.start) {
+                add_span(spans, 2 * at + 1..until);
                 continue;
             }
-            spans.push(2 * first..until);
-            for index in 0..self.blocks[block as usize].predecessors.len() {
-                let earlier = self.blocks[block as usize].predecessors[index];
-                let Block {
-                    places, visitor, ..
-                } = &mut self.blocks[earlier as usize];
-                if std::mem::replace(visitor, reg.0) != reg.0 {
+            add_span(spans, 2 * places.start..until);
+            for &earlier in predecessors {
+                if std::mem::replace(&mut self.visitors[earlier as usize], reg.0) != reg.0 {
                     self.budget = self.budget.checked_sub(1)?;
-                    pending.push((earlier, 2 * places.end));
+                    self.pending
+                        .push((earlier, 2 * self.blocks[earlier as usize].places.end));
                 }
             }
         }
-        spans.sort_unstable_by_key(|span| span.start);
-        spans.dedup_by(|next, kept| {
-            let touches = next.start <= kept.end;
-            kept.end = if touches {
-                kept.end.max(next.end)
-            } else {
-                kept.end
-            };
-            touches
-        });
+        if spans.len() > 1 {
+            spans.sort_unstable_by_key(|span| span.start);
+            spans.dedup_by(|next, kept| join_spans(kept, next));
+        }
         Some(spans)
     }
+}
+
+/// A search mostly goes from a block to the one before it, so the last span can often grow.
+fn add_span(spans: &mut Vec<Range<u32>>, new: Range<u32>) {
+    if !spans.last_mut().is_some_and(|last| join_spans(last, &new)) {
+        spans.push(new);
+    }
+}
+
+/// Makes a span cover another too, if the two touch.
+fn join_spans(span: &mut Range<u32>, other: &Range<u32>) -> bool {
+    let touches = span.start <= other.end && other.start <= span.end;
+    if touches {
+        *span = span.start.min(other.start)..span.end.max(other.end);
+    }
+    touches
 }

@@ -10,6 +10,7 @@ mod coalesce;
 mod gather;
 mod lifetimes;
 mod liveness;
+mod occupancy;
 pub mod spill;
 
 use crate::Device;
@@ -51,21 +52,26 @@ fn rewrite(code: &mut Code, addresses: &[u16]) {
             message.lengths = [length(first), length(second), reply].map(|count: u32| count as u8);
         }
         let locate = |operand: &mut Operand| {
-            let Some(reg) = operand.reg() else { return };
-            let (class, address) = (code.class(reg), u32::from(addresses[reg.index()]));
-            if class == Class::Scalar {
-                operand.region = Region::Scalar;
+            if let Some(reg) = operand.reg() {
+                let address = addresses[reg.index()].into();
+                *operand = located(*operand, code.class(reg), address, is_second_half);
             }
-            let skipped = if is_second_half && class != Class::Half {
-                operand.half_distance()
-            } else {
-                0
-            };
-            operand.storage = Storage::Grf((address / GRF_BYTES) as u8);
-            *operand = operand.advanced(address % GRF_BYTES + skipped);
         };
         locate(&mut inst.dst);
         inst.for_each_read_mut(locate);
     }
     code.insts = insts;
+}
+
+/// The operand in the general registers, where its virtual one lies at this address in bytes.
+fn located(mut operand: Operand, class: Class, address: u32, is_second_half: bool) -> Operand {
+    if class == Class::Scalar {
+        operand.region = Region::Scalar;
+    }
+    let skipped = match is_second_half && class != Class::Half {
+        true => operand.half_distance(),
+        false => 0,
+    };
+    operand.storage = Storage::Grf((address / GRF_BYTES) as u8);
+    operand.advanced(address % GRF_BYTES + skipped)
 }

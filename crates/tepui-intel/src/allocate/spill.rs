@@ -28,7 +28,8 @@ pub fn run(code: &mut Code, limit: u32) -> bool {
         let times = lifetimes.of(reg);
         let slot = match busy.peek() {
             Some(&Reverse((until, slot))) if until < times.start => {
-                busy.pop().map_or(slot, |_| slot)
+                busy.pop();
+                slot
             }
             _ => {
                 count += 1;

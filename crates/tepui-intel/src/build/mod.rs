@@ -29,6 +29,8 @@ pub struct Builder {
     /// These two go to each new instruction.
     pub is_exact: bool,
     pub location: Location,
+    /// Whether the code serves only the width that it was made for.
+    pub depends_on_width: bool,
     passes: PassSet,
     rule_depth: u32,
     numbering: Numbering,
@@ -49,11 +51,26 @@ impl Builder {
             device,
             is_exact: false,
             location: Location::default(),
+            depends_on_width: false,
             passes,
             rule_depth: 0,
             numbering: Numbering::new(shares_across_branches),
             facts: Vec::new(),
         }
+    }
+
+    /// Makes room for about so many instructions.
+    pub fn reserve(&mut self, count: usize) {
+        self.code.insts.reserve(count);
+        self.code.regs.reserve(count);
+        self.facts.reserve(count);
+        self.numbering.reserve(count);
+    }
+
+    /// The number of lanes. Asking for it ties the code to it.
+    pub fn width(&mut self) -> u8 {
+        self.depends_on_width = true;
+        self.code.width
     }
 
     /// Appends an instruction as it is.
@@ -65,11 +82,7 @@ impl Builder {
     /// Gives the value of an instruction whose result has a word for each lane.
     pub fn emit(&mut self, mut inst: Inst) -> Operand {
         inst.is_exact |= self.is_exact;
-        for source in &mut inst.sources {
-            if source.is_undefined() {
-                source.storage = Storage::Immediate(0);
-            }
-        }
+        zero_undefined_sources(&mut inst);
         rules::put_immediate_last(&mut inst);
         if inst.base.is_null() && inst.dst.ty.bytes() == 4 {
             let mut known = fold::fold(&inst);
@@ -89,6 +102,11 @@ impl Builder {
 
     /// Gives an instruction new registers for its results, unless a twin has computed them.
     pub fn define(&mut self, mut inst: Inst, class: Class) -> Operand {
+        let has_undefined = inst.sources.iter().any(|source| source.is_undefined());
+        // A plain move of nothing is dropped later.
+        if has_undefined && inst.copied().is_none() {
+            zero_undefined_sources(&mut inst);
+        }
         let is_pure = matches!(inst.effect, Effect::Free | Effect::Pinned);
         if is_pure
             && self.passes.contains(Pass::Cse)
@@ -252,6 +270,14 @@ impl Builder {
 
     pub fn header(&self) -> Operand {
         Operand::of(self.code.header, DataType::Ud)
+    }
+}
+
+fn zero_undefined_sources(inst: &mut Inst) {
+    for source in &mut inst.sources {
+        if source.is_undefined() {
+            source.storage = Storage::Immediate(0);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds an earlier instruction that computes the same value, or its negation.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -18,7 +18,7 @@ pub struct Numbering {
     is_open: Vec<bool>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 struct Key<'a> {
     op: Opcode,
     ty: DataType,
@@ -33,21 +33,50 @@ struct Key<'a> {
     message: Option<&'a Message>,
 }
 
+/// It skips the operands that most instructions lack.
+impl Hash for Key<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.op, self.ty, self.offset, self.condition).hash(state);
+        (self.saturates, self.lanes, self.is_exact).hash(state);
+        Operand::hash_slice(&self.sources[..self.op.source_count()], state);
+        if !self.base.is_null() {
+            self.base.hash(state);
+        }
+        (self.predicate, self.message).hash(state);
+    }
+}
+
+/// The sources in an order and with signs that twins agree on, and whether that negates the result.
+fn canonical_sources(inst: &Inst) -> ([Operand; 3], bool) {
+    if !inst.op.is_commutative() {
+        return (inst.sources, false);
+    }
+    let [first, second, unused] = inst.sources;
+    let [(x, x_sign), (y, y_sign)] = [first.split_sign(), second.split_sign()];
+    let is_descending = y < x;
+    let may_negate = inst.dst.ty == DataType::F && !inst.saturates && !inst.is_exact;
+    if may_negate && inst.op == Opcode::Mul {
+        let (x, y) = if is_descending { (y, x) } else { (x, y) };
+        return ([x, y, unused], x_sign != y_sign);
+    }
+    let (first, second) = match is_descending && x.ty == y.ty {
+        true => (second, first),
+        false => (first, second),
+    };
+    let is_negated = may_negate && inst.op == Opcode::Add && first.negate;
+    (
+        [
+            first.negated_if(is_negated),
+            second.negated_if(is_negated),
+            unused,
+        ],
+        is_negated,
+    )
+}
+
 /// What identifies an instruction, and whether it computes the negation of what the key says.
 fn key(inst: &Inst) -> (Key<'_>, bool) {
-    let (mut sources, mut is_negated) = (inst.sources, false);
-    let [(x, x_sign), (y, y_sign)] = [0, 1].map(|index| sources[index].split_sign());
-    if inst.op.is_commutative() && y < x && x.ty == y.ty {
-        sources.swap(0, 1);
-    }
-    if inst.dst.ty == DataType::F && !inst.saturates && !inst.is_exact {
-        if inst.op == Opcode::Mul {
-            (sources[0], sources[1], is_negated) = (x.min(y), x.max(y), x_sign != y_sign);
-        } else if inst.op == Opcode::Add && sources[0].negate {
-            (sources[0], sources[1]) = (sources[0].negated(), sources[1].negated());
-            is_negated = true;
-        }
-    }
+    let (sources, is_negated) = canonical_sources(inst);
     let key = Key {
         op: inst.op,
         ty: inst.dst.ty,
@@ -72,6 +101,10 @@ impl Numbering {
             open_regions: vec![0],
             is_open: vec![true],
         }
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.known.reserve(count);
     }
 
     /// Keeps track of the regions, as an instruction is appended.

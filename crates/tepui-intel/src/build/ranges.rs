@@ -87,6 +87,7 @@ impl Range {
 }
 
 impl Builder {
+    /// The values that an operand can have.
     pub fn range(&self, operand: Operand) -> Range {
         if let Some(bits) = operand.bits() {
             let number = match operand.ty {

@@ -49,6 +49,9 @@ impl Nesting {
                 region,
                 place: passing_from.unwrap_or(place),
             });
+            if !inst.op.is_control() {
+                continue;
+            }
             let (current, new) = (scopes[region as usize], scopes.len() as u32);
             let inner = Scope {
                 parent: region,
@@ -75,7 +78,7 @@ impl Nesting {
         Nesting { scopes, spots }
     }
 
-    pub fn scope(&self, region: u32) -> &Scope {
+    fn scope(&self, region: u32) -> &Scope {
         &self.scopes[region as usize]
     }
 
@@ -89,7 +92,7 @@ impl Nesting {
     }
 
     /// The point just before the construct that a region belongs to.
-    pub fn before(&self, region: u32) -> Spot {
+    fn before(&self, region: u32) -> Spot {
         self.spot(self.scope(region).opener)
     }
 

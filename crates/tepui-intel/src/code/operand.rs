@@ -1,5 +1,7 @@
 //! What an instruction reads and writes.
 
+use std::hash::{Hash, Hasher};
+
 /// The bytes in one of the 128 general registers.
 pub const GRF_BYTES: u32 = 32;
 
@@ -69,7 +71,7 @@ pub enum Region {
     Quad(u8),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Operand {
     pub storage: Storage,
     pub ty: DataType,
@@ -79,6 +81,30 @@ pub struct Operand {
     pub absolute: bool,
     /// In a logic instruction it inverts the bits.
     pub negate: bool,
+}
+
+/// Value numbering hashes every operand, so the small fields go in as one word.
+impl Hash for Operand {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [kind, first, second] = match self.region {
+            Region::Lanes(stride) => [0, stride, 0],
+            Region::Scalar => [1, 0, 0],
+            Region::Runs { stride, width } => [2, stride, width],
+            Region::Quad(swizzle) => [3, swizzle, 0],
+        };
+        let (ty, absolute, negate) = (self.ty as u8, self.absolute.into(), self.negate.into());
+        self.storage.hash(state);
+        state.write_u64(u64::from_le_bytes([
+            ty,
+            self.offset,
+            kind,
+            first,
+            second,
+            absolute,
+            negate,
+            0,
+        ]));
+    }
 }
 
 impl Operand {

@@ -2,7 +2,7 @@
 //!
 //! A short arm runs under the flag of its branch, which is cheaper than jumping over it. That is
 //! done after allocation, when it is known which moves remain. A jump under a predicate at the end
-//! of a loop becomes the predicate of its `while`.
+//! of a loop becomes the predicate of its `while`, unless a `cont` leads there too.
 
 use crate::code::{Code, DataType, Inst, Lanes, Opcode, Operand, Predicate, Region, Storage};
 
@@ -10,7 +10,12 @@ use crate::code::{Code, DataType, Inst, Lanes, Opcode, Operand, Predicate, Regio
 const MAX_ARM: usize = 7;
 
 pub fn run(code: &mut Code) {
-    let mut out: Vec<Inst> = Vec::with_capacity(code.insts.len());
+    if !code.has_op(Opcode::If) {
+        return;
+    }
+    let mut out: Vec<Inst> = Vec::with_capacity(code.insts.len() + 1);
+    // For each open loop, whether it has a `cont`.
+    let mut loops: Vec<bool> = Vec::new();
     // The places in `out` of each open `if`, and of its `else`.
     let mut open: Vec<(usize, Option<usize>)> = Vec::new();
     for mut inst in code.insts.drain(..) {
@@ -23,15 +28,18 @@ pub fn run(code: &mut Code) {
                     continue;
                 }
             }
+            (Opcode::Do | Opcode::DoOnce, _) => loops.push(false),
+            (Opcode::Continue, _) => {
+                loops.pop();
+                loops.push(true);
+            }
             (Opcode::While, _) => {
-                // Lanes that fail the predicate of a `while` leave the loop.
+                // Lanes that fail the predicate of a `while` leave the loop. Those that come from
+                // a `cont` have skipped the test, so their flag means nothing.
+                let has_continue = loops.pop() == Some(true);
                 let is_exit =
                     |last: &mut Inst| last.op == Opcode::Break && last.predicate.is_some();
-                let exit = out
-                    .last_mut()
-                    .is_some_and(is_exit)
-                    .then(|| out.pop())
-                    .flatten();
+                let exit = out.pop_if(|last| !has_continue && is_exit(last));
                 inst.predicate = exit
                     .and_then(|exit| exit.predicate)
                     .map(Predicate::inverted);
@@ -58,10 +66,7 @@ fn can_be_predicated(arm: &[Inst]) -> bool {
 
 fn predicate_all(arm: &mut [Inst], predicate: Predicate) {
     // What ignores the mask writes registers that no other lane needs.
-    for inst in arm
-        .iter_mut()
-        .filter(|inst| !matches!(inst.lanes, Lanes::Unmasked(_)))
-    {
+    for inst in arm.iter_mut().filter(|inst| !inst.lanes.is_unmasked()) {
         inst.predicate = Some(predicate);
     }
 }

@@ -2,13 +2,22 @@
 
 use crate::Device;
 use crate::code::{Code, DataType, Inst, Lanes, Opcode, Operand, Predicate, Storage};
+use crate::device::Errata;
 
 pub fn run(code: &mut Code, device: &Device) {
-    let errata = &device.errata;
-    let mut new = Vec::new();
-    let mut has_else = Vec::new();
-    // The last instruction that takes room, and the flags that have been written and not read.
-    let (mut previous, mut unread) = (Opcode::Nop, 0u8);
+    let mut new = pauses(code, &device.errata);
+    if device.errata.flags_must_be_read {
+        let last = code.insts.len() as u32 - 1;
+        new.extend(flag_reads(code).map(|read| (last, read)));
+    }
+    code.insert(new);
+}
+
+/// Each `nop` that is needed, with its place.
+fn pauses(code: &Code, errata: &Errata) -> Vec<(u32, Inst)> {
+    let (mut nops, mut has_else) = (Vec::new(), Vec::new());
+    // The last instruction that takes room.
+    let mut previous = Opcode::Nop;
     for (place, inst) in (0..).zip(&code.insts) {
         let needs_nop = match inst.op {
             Opcode::If => {
@@ -33,34 +42,32 @@ pub fn run(code: &mut Code, device: &Device) {
             }
         };
         if needs_nop {
-            new.push((
+            nops.push((
                 place,
                 Inst::new(Opcode::Nop, DataType::Ud, &[]).at(inst.location),
             ));
         }
         previous = inst.op;
-        unread &= !inst
-            .predicate
-            .and_then(Predicate::flag)
-            .map_or(0, |flag| 1 << flag);
-        unread |= inst.flag.map_or(0, |flag| 1 << flag);
+    }
+    nops
+}
+
+/// A read of each pair of flags of which one is written, and not read afterwards.
+fn flag_reads(code: &Code) -> impl Iterator<Item = Inst> + use<> {
+    let bit = |flag: Option<u8>| flag.map_or(0, |flag| 1u8 << flag);
+    let mut unread = 0;
+    for inst in &code.insts {
+        unread &= !bit(inst.predicate.and_then(Predicate::flag));
+        unread |= bit(inst.flag);
         if let Storage::Flag(flag) = inst.dst.storage {
             unread |= 1 << flag;
         }
     }
-    for flag in [0, 2]
+    let pairs = [0, 2]
         .into_iter()
-        .filter(|flag| errata.flags_must_be_read && unread >> flag & 3 != 0)
-    {
-        let read = Inst::writing(
-            Opcode::Mov,
-            Operand::NULL,
-            &[Operand::flag(flag).with_type(DataType::Ud)],
-        );
-        new.push((
-            code.insts.len() as u32 - 1,
-            read.with_lanes(Lanes::Unmasked(1)),
-        ));
-    }
-    code.insert(new);
+        .filter(move |flag| unread >> flag & 3 != 0);
+    pairs.map(|flag| {
+        let pair = Operand::flag(flag).with_type(DataType::Ud);
+        Inst::writing(Opcode::Mov, Operand::NULL, &[pair]).with_lanes(Lanes::Unmasked(1))
+    })
 }

@@ -6,7 +6,7 @@ use crate::code::DataType::{Ud, Uw, V};
 use crate::code::{Code, GRF_BYTES, Inst, Lanes, Opcode, Operand, Region, Storage};
 
 pub fn run(code: &mut Code, device: &Device) {
-    let mut out = Vec::with_capacity(code.insts.len());
+    let mut out = Vec::with_capacity(code.insts.len() + 1);
     for inst in code.insts.drain(..) {
         let is_idle = |source: Operand| source.is_undefined() || source == inst.dst;
         if inst.copied().is_some_and(is_idle) {

@@ -180,12 +180,12 @@ fn promote(code: &mut Code, group: &[&Constant]) -> Inst {
                 .negated_if(one.is_negated);
         }
     }
-    let (ty, value, count) = match group {
-        [only] => (DataType::F, Operand::immediate(only.bits, DataType::F), 1),
-        _ => (DataType::F, Operand::immediate(vector, DataType::Vf), 4),
+    let (value, count) = match group {
+        [only] => (Operand::immediate(only.bits, DataType::F), 1),
+        _ => (Operand::immediate(vector, DataType::Vf), 4),
     };
     let location = code.insts[group[0].uses[0].place as usize].location;
-    let load = Inst::writing(Opcode::Mov, Operand::of(reg, ty), &[value]);
+    let load = Inst::writing(Opcode::Mov, Operand::of(reg, DataType::F), &[value]);
     load.with_lanes(Lanes::Unmasked(count)).at(location)
 }
 

@@ -4,6 +4,8 @@
 //! and the flag is kept until its last use. Otherwise a `cmp` before the use makes the test. A
 //! result that only flags needed is written to `null`.
 
+use smallvec::SmallVec;
+
 use crate::code::{
     Code, Condition, DEAD_FLAG, DataType, Inst, Lanes, Opcode, Operand, Predicate, Reg,
 };
@@ -42,7 +44,7 @@ struct Flags {
     holders: [Option<Holder>; FLAG_COUNT],
     is_dead_flag_taken: bool,
     /// For each register, the tests of it that are yet to come, the next one last.
-    coming: Vec<Vec<(u32, Test)>>,
+    coming: Vec<SmallVec<[(u32, Test); 1]>>,
     depth: u32,
 }
 
@@ -57,7 +59,7 @@ pub fn run(code: &mut Code) {
     let mut flags = Flags {
         holders: [None; FLAG_COUNT],
         is_dead_flag_taken: code.tracks_dead_lanes,
-        coming: vec![Vec::new(); code.regs.len()],
+        coming: code.regs.iter().map(|_| SmallVec::new()).collect(),
         depth: 0,
     };
     for (place, inst) in code.insts.iter().enumerate().rev() {

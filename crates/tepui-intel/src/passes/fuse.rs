@@ -8,8 +8,6 @@ use crate::code::{Code, Condition, DataType, Effect, Inst, Opcode, Operand, Pred
 /// Spreading a factor over a sum with a larger constant would lose the bits that cancel.
 const MAX_SPREAD_ADDEND: f64 = 2.0;
 
-type Rule = fn(&Fuser, &Inst) -> Option<Inst>;
-
 struct Fuser<'a> {
     code: &'a mut Code,
     definitions: Vec<u32>,
@@ -33,27 +31,25 @@ pub fn run(code: &mut Code) {
         code,
         has_other_use,
     };
-    fuser.sweep(|op| match op {
-        Opcode::Add => Some(|fuser, inst| {
-            fuser
-                .interpolation(inst)
-                .or_else(|| fuser.multiply_add(inst))
-        }),
-        Opcode::Not => Some(|fuser, inst| fuser.inverse_comparison(inst)),
+    fuser.sweep(|fuser, inst| match inst.op {
+        Opcode::Add if is_loose(inst, Opcode::Add) => {
+            (fuser.interpolation(inst)).or_else(|| fuser.multiply_add(inst))
+        }
+        Opcode::Not => fuser.inverse_comparison(inst),
         _ => None,
     });
     // The products that no sum has taken in are free for other rules.
-    fuser.sweep(|op| match op {
-        Opcode::Mul => {
-            Some(|fuser, inst| fuser.spread_product(inst).or_else(|| fuser.division(inst)))
+    fuser.sweep(|fuser, inst| match inst.op {
+        Opcode::Mul if is_loose(inst, Opcode::Mul) => {
+            fuser.spread_product(inst).or_else(|| fuser.division(inst))
         }
-        Opcode::Mov => Some(|fuser, inst| fuser.modified_move(inst)),
+        Opcode::Mov => fuser.modified_move(inst),
         _ => None,
     });
     fuser.negate_at_source();
-    fuser.sweep(|op| match op {
-        Opcode::Sel => Some(|fuser, inst| fuser.predicated(inst)),
-        Opcode::And | Opcode::Or => Some(|fuser, inst| fuser.chained_comparison(inst)),
+    fuser.sweep(|fuser, inst| match inst.op {
+        Opcode::Sel => fuser.predicated(inst),
+        Opcode::And | Opcode::Or => fuser.chained_comparison(inst),
         _ => None,
     });
 }
@@ -63,7 +59,8 @@ fn is_loose(inst: &Inst, op: Opcode) -> bool {
     inst.op == op && inst.dst.ty == DataType::F && inst.is_plain() && !inst.is_exact
 }
 
-fn with(inst: &Inst, op: Opcode, sources: &[Operand]) -> Inst {
+/// Another way to the result of an instruction.
+fn replacement(inst: &Inst, op: Opcode, sources: &[Operand]) -> Inst {
     Inst::writing(op, inst.dst, sources).at(inst.location)
 }
 
@@ -92,12 +89,15 @@ fn negation(inst: &Inst) -> Option<Inst> {
 }
 
 impl Fuser<'_> {
-    fn sweep(&mut self, rule_for: fn(Opcode) -> Option<Rule>) {
+    /// Replaces each live, lane-wise instruction for which the rule gives another.
+    fn sweep(&mut self, rule: impl Fn(&Fuser, &Inst) -> Option<Inst>) {
         for place in 0..self.code.insts.len() {
             let inst = &self.code.insts[place];
             let is_live = inst.dst.reg().is_some_and(|reg| self.uses[reg.index()] > 0);
-            let rule = rule_for(inst.op).filter(|_| is_live && inst.is_lane_wise());
-            if let Some(new) = rule.and_then(|rule| rule(self, inst)) {
+            if is_live
+                && inst.is_lane_wise()
+                && let Some(new) = rule(self, inst)
+            {
                 new.for_each_read(|reg| self.uses[reg.index()] += 1);
                 let old = std::mem::replace(&mut self.code.insts[place], new);
                 old.for_each_read(|reg| release(self.code, &self.definitions, &mut self.uses, reg));
@@ -105,6 +105,7 @@ impl Fuser<'_> {
         }
     }
 
+    /// The lane-wise instruction that computes a value, but for its sign.
     fn producer(&self, value: Operand) -> Option<&Inst> {
         let place = self.definitions[value.whole_reg()?.index()];
         let inst = self.code.insts.get(place as usize)?;
@@ -139,9 +140,7 @@ impl Fuser<'_> {
     }
 
     fn multiply_add(&self, sum: &Inst) -> Option<Inst> {
-        let choices = both_ways(first_two(sum))
-            .into_iter()
-            .filter(|_| is_loose(sum, Opcode::Add));
+        let choices = both_ways(first_two(sum)).into_iter();
         let fusable = choices.filter_map(|[addend, product]| {
             let [x, y] = self.parts(product, Opcode::Mul)?;
             let is_private = self.is_private(product);
@@ -154,14 +153,11 @@ impl Fuser<'_> {
             may_go.then_some((worth, [addend, x, y]))
         });
         let (_, sources) = fusable.max_by_key(|choice| choice.0)?;
-        Some(with(sum, Opcode::Mad, &sources))
+        Some(replacement(sum, Opcode::Mad, &sources))
     }
 
     /// `start + weight * (end - start)` and `start * (1 - weight) + end * weight`.
     fn interpolation(&self, sum: &Inst) -> Option<Inst> {
-        if !is_loose(sum, Opcode::Add) {
-            return None;
-        }
         for [other, product] in both_ways(first_two(sum)) {
             for [factor, inner] in self.private_parts(product, Opcode::Mul) {
                 for [x, y] in self
@@ -170,13 +166,13 @@ impl Fuser<'_> {
                     .flat_map(both_ways)
                 {
                     if y == other.negated() && self.is_private(inner) {
-                        return Some(with(sum, Opcode::Lrp, &[factor, x, other]));
+                        return Some(replacement(sum, Opcode::Lrp, &[factor, x, other]));
                     }
                     let mut far = self.private_parts(other, Opcode::Mul);
                     if x.number() == Some(1.0)
                         && let Some([end, weight]) = far.find(|parts| parts[1] == y.negated())
                     {
-                        return Some(with(sum, Opcode::Lrp, &[weight, end, factor]));
+                        return Some(replacement(sum, Opcode::Lrp, &[weight, end, factor]));
                     }
                 }
             }
@@ -186,9 +182,8 @@ impl Fuser<'_> {
 
     /// `(x + 1) * y`, and `(x + j) * k`.
     fn spread_product(&self, product: &Inst) -> Option<Inst> {
-        let choices = both_ways(first_two(product)).into_iter();
-        choices
-            .filter(|_| is_loose(product, Opcode::Mul))
+        both_ways(first_two(product))
+            .into_iter()
             .find_map(|[sum, factor]| {
                 let [x, addend] = self
                     .private_parts(sum, Opcode::Add)
@@ -198,14 +193,14 @@ impl Fuser<'_> {
                     (j, _) if j.abs() == 1.0 => factor.negated_if(j < 0.0),
                     _ => return None,
                 };
-                Some(with(product, Opcode::Mad, &[addend, x, factor]))
+                Some(replacement(product, Opcode::Mad, &[addend, x, factor]))
             })
     }
 
+    /// `x * (1 / y)`
     fn division(&self, product: &Inst) -> Option<Inst> {
-        let choices = both_ways(first_two(product)).into_iter();
-        choices
-            .filter(|_| product.is_plain())
+        both_ways(first_two(product))
+            .into_iter()
             .find_map(|[x, reciprocal]| {
                 let inverse = self
                     .private(reciprocal)
@@ -214,7 +209,7 @@ impl Fuser<'_> {
                 // A uniform reciprocal is one scalar instruction, and may leave a loop.
                 let is_worth = !x.is_immediate()
                     && (!self.code.is_uniform(divisor) || self.code.is_uniform(x));
-                is_worth.then(|| with(product, Opcode::Fdiv, &[x, divisor]))
+                is_worth.then(|| replacement(product, Opcode::Fdiv, &[x, divisor]))
             })
     }
 

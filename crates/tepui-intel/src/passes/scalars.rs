@@ -20,10 +20,15 @@ pub fn run(code: &mut Code, is_wanted: bool) {
             must_be[reg.index()] |= is_scalar;
             is_spread[reg.index()] |= !inst.is_lane_wise() && inst.op == Opcode::Mov;
         }
-        let payload = inst.message.iter().flat_map(|message| &message.payload);
+        let payload = inst
+            .message
+            .as_ref()
+            .map_or(&[][..], |message| &message.payload);
         let others = [inst.base, inst.predicate.map_or(Operand::NULL, |p| p.test)];
-        for reg in payload.chain(&others).filter_map(|operand| operand.reg()) {
-            is_spread[reg.index()] = true;
+        for operands in [payload, &others] {
+            for reg in operands.iter().filter_map(|operand| operand.reg()) {
+                is_spread[reg.index()] = true;
+            }
         }
     }
 

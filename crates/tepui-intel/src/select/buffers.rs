@@ -124,24 +124,12 @@ impl Selector<'_> {
     pub(super) fn load_from_buffer(&mut self, pointer: Value, ty: Type) -> Selected<Words> {
         let (binding, place) = self.buffer_place(pointer)?;
         self.flush_write();
-        if self.may_change_by_itself(pointer)? {
+        let flags = self.all_qualifiers(self.module.global(self.global_of(pointer)?));
+        if flags.intersects(Qualifier::VOLATILE | Qualifier::COHERENT) {
             self.traffic.reads.clear();
         }
         let words = self.read(binding, place, ty, Effect::Reads);
         Ok(self.booleans_from_memory(words, ty))
-    }
-
-    fn may_change_by_itself(&self, pointer: Value) -> Selected<bool> {
-        let (global, types) = (
-            self.module.global(self.global_of(pointer)?),
-            &self.module.types,
-        );
-        let members = types
-            .as_struct(types.innermost(global.ty))
-            .into_iter()
-            .flat_map(|s| &s.members);
-        let flags = members.fold(global.qualifiers.flags, |all, m| all | m.qualifiers.flags);
-        Ok(flags.intersects(Qualifier::VOLATILE | Qualifier::COHERENT))
     }
 
     /// Undefined words are not written.

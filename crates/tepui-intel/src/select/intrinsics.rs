@@ -2,13 +2,14 @@
 
 use tepui_ir::{Inst as IrInst, Intrinsic, Qualifier, Stage, Value};
 
+use super::inputs::is_in_slot;
 use super::{NO_WORDS, Selected, Selector, Words, each, one};
 use crate::code::DataType::{D, F, Ud};
 use crate::code::{
     Class, Condition, Effect, Function, Inst, Lanes, Message, Opcode, Operand, Point, Region,
     Storage,
 };
-use crate::state::Port;
+use crate::state::{Port, Position};
 
 /// The lanes of a quad that a derivative subtracts from each other, as swizzles: from, and to.
 const COARSE_X: [u8; 2] = [0b00_00_00_00, 0b01_01_01_01];
@@ -83,6 +84,9 @@ impl Selector<'_> {
         operands: &[Value],
     ) -> Selected<Words> {
         let port = self.port(operands[0])?;
+        if let Some(builtin) = port.builtin.filter(|&builtin| !is_in_slot(builtin)) {
+            return Err(self.refusal(&format!("interpolating `{}`", builtin.name())));
+        }
         let point = operands
             .get(1)
             .map_or(NO_WORDS, |&point| self.typed_words(point));
@@ -90,7 +94,7 @@ impl Selector<'_> {
             return Ok(self.at_each_sample(&port, inst, point[0]));
         }
         Ok(self.interpolated(&port, inst.ty, |selector| match at {
-            Intrinsic::InterpolateAtCentroid => selector.barycentrics(&port, 1),
+            Intrinsic::InterpolateAtCentroid => selector.barycentrics(&port, Position::Centroid),
             Intrinsic::InterpolateAtSample => {
                 let sample = Point::Sample(point[0].bits().unwrap_or(0) as u8 & 15);
                 selector.ask_interpolator(&port, sample, &[], Operand::NULL)
@@ -155,7 +159,8 @@ impl Selector<'_> {
         }
         let mut inst = Inst::send(message, Effect::Pinned);
         inst.sources[0] = descriptor;
-        self.b.define(inst, Class::Block(self.b.code.width / 4))
+        let class = Class::Block(self.b.width() / 4);
+        self.b.define(inst, class)
     }
 
     fn fence(&mut self) -> Words {
@@ -182,7 +187,7 @@ impl Selector<'_> {
     fn barrier(&mut self) -> Words {
         self.settle_traffic();
         // The lanes of one thread run in step.
-        if crate::thread_count(self.module, self.b.code.width) == 1 {
+        if crate::thread_count(self.module, self.b.width()) == 1 {
             return NO_WORDS;
         }
         self.fence();

@@ -31,7 +31,7 @@ impl Selector<'_> {
         let mut inst = Inst::send(message, effect);
         inst.sources[0] = descriptor;
         inst.predicate = self.live_lanes().filter(|_| writes_memory);
-        if !splits || self.b.code.width == 8 {
+        if !splits || self.b.width() == 8 {
             return self.replies(inst, Class::Varying, count);
         }
         let [low, high] = [0, 1].map(|half| {
@@ -105,7 +105,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn largest_among(&mut self, value: Operand, lanes: Option<Predicate>) -> Operand {
-        let width = self.b.code.width;
+        let width = self.b.width();
         let mut spread = Inst::new(Opcode::Mov, Ud, &[self.b.as_type(value, Ud)]);
         spread.predicate = lanes;
         spread.base = self.zeros(width / 8);

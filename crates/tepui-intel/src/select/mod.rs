@@ -3,6 +3,7 @@
 mod alu;
 mod buffers;
 mod control;
+mod discard;
 mod image_formats;
 mod images;
 mod inputs;
@@ -11,19 +12,21 @@ mod messages;
 mod outputs;
 mod pointers;
 mod survey;
+mod system_values;
 mod textures;
 mod uniforms;
 mod variables;
 
 use rustc_hash::FxHashMap;
 use tepui_ir::{
-    AddressSpace, Body, ConstData, Inst, Module, Op, Region, Scalar, Stage, Type, Value, ValueKind,
+    AddressSpace, Body, ConstData, Global, Inst, Module, Op, Qualifier, Region, Scalar, Stage,
+    Type, Value, ValueKind,
 };
 use tepui_opt::analysis::offsets::Offsets;
 use tepui_source::{Diagnostic, Span};
 
 use crate::build::Builder;
-use crate::code::{Code, DataType, Operand};
+use crate::code::{DataType, Operand};
 use crate::state::State;
 use crate::{too_many, unsupported};
 pub use survey::Survey;
@@ -38,7 +41,13 @@ const MAX_INSTRUCTIONS: usize = 400_000;
 
 const NO_WORDS: Words = [Operand::UNDEFINED; 4];
 
-pub fn select(module: &Module, survey: &Survey, builder: Builder) -> Selected<(Code, State)> {
+/// Fills the builder with the code of `main`.
+pub fn select(
+    module: &Module,
+    survey: &Survey,
+    mut builder: Builder,
+) -> Selected<(Builder, State)> {
+    builder.reserve(survey.body.value_count() + survey.body.value_count() / 2);
     let mut selector = Selector {
         module,
         body: survey.body,
@@ -58,7 +67,7 @@ pub fn select(module: &Module, survey: &Survey, builder: Builder) -> Selected<(C
     selector.start()?;
     selector.region(Body::ROOT, None)?;
     selector.finish()?;
-    Ok((selector.b.code, selector.state))
+    Ok((selector.b, selector.state))
 }
 
 struct Selector<'a> {
@@ -67,6 +76,7 @@ struct Selector<'a> {
     survey: &'a Survey<'a>,
     b: Builder,
     state: State,
+    /// What holds each value of the IR.
     values: Vec<Words>,
     /// The first byte of each variable in scratch, in shared memory or among the constant tables.
     homes: FxHashMap<Value, u32>,
@@ -99,6 +109,7 @@ fn each(ty: Type, mut make: impl FnMut(usize) -> Operand) -> Words {
     words
 }
 
+/// The words of a scalar.
 fn one(word: Operand) -> Words {
     each(Type::U32, |_| word)
 }
@@ -214,6 +225,16 @@ impl Selector<'_> {
     fn typed_words(&mut self, value: Value) -> Words {
         let (ty, words) = (self.ty(value), self.words(value));
         each(ty, |index| self.b.as_type(words[index], data_type(ty)))
+    }
+
+    /// The qualifiers of a global, and of all members if it is a block.
+    fn all_qualifiers(&self, global: &Global) -> Qualifier {
+        let types = &self.module.types;
+        let block = types.as_struct(types.innermost(global.ty));
+        let members = block.into_iter().flat_map(|block| &block.members);
+        members.fold(global.qualifiers.flags, |all, member| {
+            all | member.qualifiers.flags
+        })
     }
 
     fn span(&self) -> Span {

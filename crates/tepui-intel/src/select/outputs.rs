@@ -183,9 +183,7 @@ impl Selector<'_> {
             self.b.moved(mask)
         };
         let inst = Inst::new(Opcode::Mov, Uw, &[mask.half_word(Uw, 0)]);
-        let inst = inst
-            .with_lanes(Lanes::Unmasked(self.b.code.width))
-            .with_effect(Effect::Reads);
+        let inst = inst.with_lanes(Lanes::All).with_effect(Effect::Reads);
         self.b.define(inst, Class::Block(1)).with_type(Ud)
     }
 }

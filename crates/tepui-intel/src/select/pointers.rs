@@ -2,6 +2,7 @@
 
 use tepui_ir::layout::Layout;
 use tepui_ir::{GlobalId, Type, Value};
+use tepui_opt::lower::lowered::element_count;
 
 use super::{Selected, Selector};
 use crate::code::{DataType, Opcode, Operand};
@@ -201,8 +202,7 @@ impl Selector<'_> {
         let (global, types) = (self.global_of(pointer)?, &self.module.types);
         let whole = self.module.global(global);
         let dimensions = |ty| std::iter::successors(types.as_array(ty), |a| types.as_array(a.0));
-        let blocks =
-            |ty| dimensions(ty).fold(1u32, |n, array| n.saturating_mul(array.1.for_layout()));
+        let blocks = |ty| u32::try_from(element_count(types, ty)).unwrap_or(u32::MAX);
         let path = self.body.path(pointer).1;
         let (outer, inner) = path.split_at(dimensions(whole.ty).count().min(path.len()));
         let choice = self.choice(whole.ty, outer, blocks)?;

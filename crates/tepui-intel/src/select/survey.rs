@@ -1,8 +1,9 @@
 //! What selection must know of the whole shader before it starts, for any width.
 
 use rustc_hash::FxHashSet;
-use tepui_ir::{AddressSpace, Body, Builtin, Inst, Module, Op, Region, Scalar, Type, Value};
-use tepui_source::{Diagnostic, Span};
+use tepui_ir::{AddressSpace, Body, Builtin, Module, Op, Region, Value};
+use tepui_opt::lower::lowered::selectable_body;
+use tepui_source::Diagnostic;
 
 use crate::unsupported;
 
@@ -23,15 +24,14 @@ pub struct Survey<'m> {
     pub last_loop: Option<Value>,
     /// The last instruction that sends a message.
     pub last_lookup: Option<Value>,
-    refusal: Option<Diagnostic>,
 }
 
 impl<'m> Survey<'m> {
     pub fn new(module: &'m Module) -> Result<Survey<'m>, Diagnostic> {
-        let main = module.entry.map(|main| module.function(main));
-        let body = main.and_then(|main| main.body.as_ref());
+        let body =
+            selectable_body(module, false).map_err(|(span, what)| unsupported(span, what))?;
         let mut survey = Survey {
-            body: body.ok_or_else(|| unsupported(Span::NONE, "a shader without `main`"))?,
+            body,
             indexed: FxHashSet::default(),
             written_within: FxHashSet::default(),
             fixed_loads: Vec::new(),
@@ -41,23 +41,29 @@ impl<'m> Survey<'m> {
             reads_helper: false,
             last_loop: None,
             last_lookup: None,
-            refusal: None,
         };
         let mut homes = vec![Body::ROOT; survey.body.value_count()];
         survey.region(module, Body::ROOT, &mut homes);
-        survey.refusal.take().map_or(Ok(survey), Err)
+        Ok(survey)
     }
 
+    /// `homes` gets the region of each value.
     fn region(&mut self, module: &Module, region: Region, homes: &mut [Region]) {
         let body = self.body;
         for &value in body.insts(region) {
             let inst = body.inst(value);
             homes[value.index()] = region;
-            self.check_types(module, inst);
+
             if let Some(control) = inst.op.control() {
                 for inner in body.regions(control) {
                     self.region(module, inner, homes);
                 }
+            }
+            if matches!(
+                inst.op,
+                Op::Alu(_) | Op::Shuffle(_) | Op::Extract(_) | Op::Access
+            ) {
+                continue;
             }
             let pointer = body.operands(inst).first().copied().unwrap_or(value);
             let (root, indices) = body.path(pointer);
@@ -97,26 +103,6 @@ impl<'m> Survey<'m> {
         ) = space
         {
             self.fixed_loads.push(pointer);
-        }
-    }
-
-    fn check_types(&mut self, module: &Module, inst: &Inst) {
-        let mut refuse = |what: &str| {
-            let span = Span::new(inst.origin.location, inst.origin.location);
-            self.refusal.get_or_insert_with(|| unsupported(span, what));
-        };
-        let operands = self.body.operands(inst);
-        let mut constants = operands.iter().filter_map(|operand| operand.as_const());
-        if constants.any(|constant| module.constants.is_specialised(constant)) {
-            refuse("a specialisation constant");
-        }
-        let types = operands.iter().map(|&o| module.type_of(self.body, o));
-        for scalar in types.chain([inst.ty]).filter_map(Type::component) {
-            match scalar {
-                Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::Bool => {}
-                Scalar::F64 => refuse("`double`"),
-                _ => refuse("a number of 8, 16 or 64 bits"),
-            }
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 use tepui_ir::{
-    ConstData, Dimension, Image, Inst as IrInst, Opaque, Stage, TextureKind, TextureOp,
+    Dimension, Image, Inst as IrInst, Opaque, Stage, TextureKind, TextureOp,
     TextureOperands as Has, Type, Value,
 };
+use tepui_opt::lower::lowered::constant_parts;
 
 use super::alu::{divide, dot};
 use super::pointers::Binding;
@@ -49,11 +50,8 @@ impl Selector<'_> {
             TextureKind::Samples => self.query_size(binding, SamplerOp::SampleCount, Operand::NULL),
             TextureKind::QueryLod => self.sample(&lookup, SamplerOp::QueryLod, &lookup.coordinates),
             TextureKind::Fetch => {
-                for (coordinate, step) in lookup
-                    .coordinates
-                    .iter_mut()
-                    .zip(offset.into_iter().flatten())
-                {
+                let steps = offset.into_iter().flatten();
+                for (coordinate, step) in lookup.coordinates.iter_mut().zip(steps) {
                     *coordinate = self.b.int_op(Opcode::Add, *coordinate, step);
                 }
                 match find(Has::SAMPLE) {
@@ -65,7 +63,7 @@ impl Selector<'_> {
                 let channel = find(Has::COMPONENT).and_then(|c| self.module.as_integer(c));
                 lookup.controls = (channel.unwrap_or(0) as u32 & 3) << 16;
                 match find(Has::OFFSETS) {
-                    Some(offsets) => self.gather_four(&mut lookup, offsets),
+                    Some(offsets) => self.gather_four(&mut lookup, offsets)?,
                     None => self.gather(&mut lookup, offset),
                 }
             }
@@ -257,16 +255,13 @@ impl Selector<'_> {
     }
 
     /// Each offset takes a gather of its own, whose last channel is the texel at that offset.
-    fn gather_four(&mut self, lookup: &mut Lookup, offsets: Value) -> Words {
-        let constants = &self.module.constants;
-        let parts = match offsets.as_const().map(|all| constants.data(all)) {
-            Some(ConstData::Composite(parts)) => &parts[..],
-            _ => &[],
-        };
-        each(Type::VEC4, |index| {
-            let offset = parts.get(index).map(|&part| self.words(part.into()));
+    fn gather_four(&mut self, lookup: &mut Lookup, offsets: Value) -> Selected<Words> {
+        let offsets = constant_parts(self.module, offsets);
+        let offsets = offsets.ok_or_else(|| self.refusal("an offset that is not constant"))?;
+        Ok(each(Type::VEC4, |index| {
+            let offset = offsets.get(index).map(|&part| self.words(part.into()));
             self.gather(lookup, offset)[3]
-        })
+        }))
     }
 
     /// Asks about a surface. The level may be null.

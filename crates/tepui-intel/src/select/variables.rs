@@ -2,12 +2,13 @@
 //! Constant tables are read from a surface.
 
 use tepui_ir::{Const, ConstData, Qualifier, Type, Value};
+use tepui_opt::lower::lowered::constant_words;
 
 use super::pointers::Place;
 use super::{Selected, Selector, Words, data_type, each};
 use crate::code::{Class, DataType, Effect, Function, Inst, Message, Opcode, Operand};
 use crate::lower::TIGHT;
-use crate::state::{Surface, constant_words};
+use crate::state::Surface;
 use crate::too_many;
 
 const MAX_SCRATCH_BYTES: u64 = 2 << 20;
@@ -98,7 +99,7 @@ impl Selector<'_> {
         let start = *self.homes.entry(root).or_insert_with(|| {
             let words = &mut self.state.constants;
             let start = 4 * words.len() as u32;
-            constant_words(self.module, table, words);
+            words.extend(constant_words(self.module, table, 1));
             words.resize(words.len().next_multiple_of(16), 0);
             start
         });
@@ -131,7 +132,7 @@ impl Selector<'_> {
             let start = self.b.code.scratch_bytes;
             let size = self
                 .word_count(root)
-                .saturating_mul(4 * u64::from(self.b.code.width));
+                .saturating_mul(4 * u64::from(self.b.width()));
             let end = size.saturating_add(start.into());
             if end > MAX_SCRATCH_BYTES {
                 return Err(too_many(self.span(), "bytes of scratch space"));
@@ -150,7 +151,7 @@ impl Selector<'_> {
         place: Place,
         component: usize,
     ) -> Operand {
-        let width = u32::from(self.b.code.width);
+        let width = u32::from(self.b.width());
         let within = component as u32 * place.spacing;
         let last = (4 * self.word_count(root) as u32).saturating_sub(4 + within);
         let (lanes, bytes) = (

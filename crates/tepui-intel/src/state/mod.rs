@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use tepui_ir::{GlobalId, ImageFormat};
 
 use crate::code::{Class, Code, Reg};
-pub use names::constant_words;
-pub use payload::{Delivered, Interpolation};
+
+pub use payload::{Delivered, Interpolation, Position};
 pub use ports::{Port, Slot, distance_counts};
 
 /// The binding table's last entries have fixed meanings.
@@ -76,6 +76,7 @@ pub struct Input {
 pub struct State {
     pub surfaces: Vec<Surface>,
     pub samplers: Vec<UniformWord>,
+    /// The pushed words, in the order of the payload.
     pub words: Vec<(Pushed, Reg)>,
     word_regs: FxHashMap<Pushed, Reg>,
     pub ranges: Vec<PushedRange>,
@@ -127,12 +128,8 @@ impl State {
     }
 
     pub fn switch_on(&mut self, key: &'static str) {
-        if !self.is_on(key) {
+        if !self.switches.contains(&key) {
             self.switches.push(key);
         }
-    }
-
-    pub fn is_on(&self, key: &str) -> bool {
-        self.switches.contains(&key)
     }
 }

@@ -1,8 +1,9 @@
-//! Loose uniforms as OpenGL names them, and constants as words.
+//! Loose uniforms as OpenGL names them.
 
 use serde_json::{Map, Value, json};
-use tepui_ir::{Const, ConstData, GlobalId, LayoutId, Module, Scalar, Type};
+use tepui_ir::{GlobalId, LayoutId, Module, Scalar, Type};
 use tepui_opt::analysis::interface::part_name;
+use tepui_opt::lower::lowered::constant_words;
 
 use super::UniformWord;
 use crate::lower::TIGHT;
@@ -39,26 +40,6 @@ pub fn name_of(module: &Module, UniformWord { global, mut word }: UniformWord) -
     (name, word)
 }
 
-/// Appends each scalar of a constant. True is all ones.
-pub fn constant_words(module: &Module, value: Const, words: &mut Vec<u32>) {
-    let ty = module.constants.ty(value);
-    match module.constants.data(value) {
-        ConstData::Composite(parts) => {
-            for &part in parts {
-                constant_words(module, part, words);
-            }
-        }
-        ConstData::Bits(bits) => words.extend(bits[..ty.width()].iter().map(|&bits| {
-            if ty.is_bool() {
-                (bits as u32).wrapping_neg()
-            } else {
-                bits as u32
-            }
-        })),
-        _ => words.resize(words.len() + word_count(module, ty) as usize, 0),
-    }
-}
-
 /// Makes the entries of the side-car's `uniforms` for one variable.
 pub struct Listing<'a> {
     module: &'a Module,
@@ -80,7 +61,7 @@ impl<'a> Listing<'a> {
         let count = word_count(module, global.ty) as usize;
         let mut initial = Vec::new();
         if let Some(value) = global.initialiser {
-            constant_words(module, value, &mut initial);
+            initial = constant_words(module, value, 1);
         } else if let Some(number) = subroutine {
             initial.resize(count, number);
         } else if let Some(binding) = global.qualifiers.get(LayoutId::Binding) {

@@ -5,12 +5,19 @@ use tepui_ir::Stage;
 use super::State;
 use crate::code::{Class, Code, GRF_BYTES, Reg};
 
+/// Where in a pixel an input is interpolated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Position {
+    Centre,
+    Centroid,
+    Sample,
+}
+
 /// A way to interpolate, in the order of the payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Interpolation {
     pub is_linear: bool,
-    /// 0 at the pixel's centre, 1 at the centroid and 2 at the sample.
-    pub point: u8,
+    pub position: Position,
 }
 
 /// A part of the payload that is neither a constant nor an input, in the hardware's order.
@@ -54,6 +61,11 @@ impl State {
         self.ranges.retain(|range| range.regs.iter().any(is_used));
         self.inputs
             .retain(|_, input| input.components.iter().flatten().any(is_used));
+
+        // The code may have been selected for another width.
+        for (part, reg) in &self.delivered {
+            code.regs[reg.index()].class = part.class(code.width);
+        }
 
         let mut next = GRF_BYTES * if stage == Stage::Compute { 1 } else { 2 };
         let mut take = |code: &mut Code, reg: Option<Reg>, bytes: u32| {

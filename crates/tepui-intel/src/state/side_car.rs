@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 use tepui_ir::{AddressSpace, Global, GlobalId, LayoutId, Module, Stage};
 use tepui_opt::lower::Subroutines;
+use tepui_opt::lower::lowered::{block_size, workgroup_size};
 
 use super::names::{Listing, name_of};
 use super::{Delivered, Pushed, Slot, State, Surface, UniformWord, distance_counts};
@@ -144,7 +145,7 @@ impl State {
                     } else {
                         "perspective"
                     },
-                    ["pixel", "centroid", "sample"][usize::from(mode.point)]
+                    ["pixel", "centroid", "sample"][mode.position as usize]
                 )),
                 Delivered::Depth => section["source_depth"] = true.into(),
                 Delivered::W => section["source_w"] = true.into(),
@@ -157,7 +158,7 @@ impl State {
             section["barycentrics"] = barycentrics.into();
         }
         if module.stage == Stage::Compute {
-            let size = crate::workgroup_size(module);
+            let size = workgroup_size(module);
             section["local_size"] = size.as_slice().into();
             section["threads"] = crate::thread_count(module, code.width).into();
             section["shared_bytes"] = self.shared_bytes.into();
@@ -180,11 +181,7 @@ fn handle(module: &Module, word: UniformWord) -> Value {
 fn block(module: &Module, id: GlobalId, element: u32) -> (&'static str, Value) {
     let global = module.global(id);
     let ty = module.types.innermost(global.ty);
-    let size = global
-        .pointer_type()
-        .layout()
-        .extent(&module.types, ty)
-        .size;
+    let size = block_size(module, global);
     let binding = global.qualifiers.get(LayoutId::Binding).unwrap_or(0);
     let name = module.type_name(ty);
     let kind = match global.space {

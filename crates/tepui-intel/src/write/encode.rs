@@ -116,10 +116,7 @@ impl Encoder<'_> {
         );
         self.set(28, (inst.op == Opcode::Mach).into());
         self.set(31, inst.saturates.into());
-        self.set(
-            fields.no_mask,
-            matches!(inst.lanes, Lanes::Unmasked(_)).into(),
-        );
+        self.set(fields.no_mask, inst.lanes.is_unmasked().into());
         let flag = inst
             .flag
             .or(inst.predicate.and_then(|predicate| predicate.flag()));

@@ -32,71 +32,97 @@ pub fn is_encoded(inst: &Inst) -> bool {
 
 /// For each encoded instruction. Those of one that is no jump mean nothing.
 pub fn targets(insts: &[Inst], device: &Device) -> Vec<Targets> {
-    let mut targets: Vec<Targets> = Vec::with_capacity(insts.len());
-    let (mut innermost, mut outer) = (Open::default(), Vec::new());
+    let mut finder = Finder {
+        targets: Vec::with_capacity(insts.len()),
+        innermost: Open::default(),
+        outer: Vec::new(),
+        else_joins_early: device.errata.else_joins_early,
+    };
     for inst in insts {
-        let here = targets.len();
+        let here = finder.targets.len();
         if is_encoded(inst) {
-            targets.push(Targets {
+            finder.targets.push(Targets {
                 jip: here + 1,
                 uip: here + 1,
             });
         }
-        if matches!(
-            inst.op,
-            Opcode::Else | Opcode::EndIf | Opcode::While | Opcode::Halt | Opcode::Resume
-        ) {
-            innermost
-                .unjoined
-                .drain(..)
-                .for_each(|jump| targets[jump].jip = here);
+        if inst.op.is_control() {
+            finder.follow(inst.op, here);
         }
-        match inst.op {
-            Opcode::If | Opcode::Do | Opcode::DoOnce => {
-                let is_loop = inst.op != Opcode::If;
-                outer.push(std::mem::replace(
-                    &mut innermost,
-                    Open {
-                        start: here,
-                        is_loop,
-                        ..Open::default()
-                    },
-                ));
+    }
+    finder.targets
+}
+
+struct Finder {
+    targets: Vec<Targets>,
+    innermost: Open,
+    /// From the whole kernel inwards.
+    outer: Vec<Open>,
+    else_joins_early: bool,
+}
+
+impl Finder {
+    fn follow(&mut self, op: Opcode, here: usize) {
+        use Opcode::*;
+        if matches!(op, Else | EndIf | While | Halt | Resume) {
+            for jump in self.innermost.unjoined.drain(..) {
+                self.targets[jump].jip = here;
             }
-            Opcode::Else => innermost.else_at = Some(here),
-            Opcode::EndIf => {
-                let branch = std::mem::replace(&mut innermost, outer.pop().unwrap_or_default());
-                let jip = branch.else_at.map_or(here, |at| at + 1);
-                targets[branch.start] = Targets { jip, uip: here };
-                if let Some(at) = branch.else_at {
-                    let jip = here - usize::from(device.errata.else_joins_early);
-                    targets[at] = Targets { jip, uip: here };
-                }
-                innermost.unjoined.push(here);
-            }
-            Opcode::While => {
-                let repeated = std::mem::replace(&mut innermost, outer.pop().unwrap_or_default());
-                targets[here].jip = repeated.start;
-                repeated
-                    .exits
-                    .into_iter()
-                    .for_each(|exit| targets[exit].uip = here);
-            }
-            Opcode::Break | Opcode::Continue | Opcode::Halt => {
-                innermost.unjoined.push(here);
-                let mut around = outer.iter_mut().chain([&mut innermost]);
-                let left = match inst.op {
-                    Opcode::Halt => around.next(),
-                    _ => around.rfind(|region| region.is_loop),
+        }
+        match op {
+            If | Do | DoOnce => {
+                let new = Open {
+                    start: here,
+                    is_loop: op != If,
+                    ..Open::default()
                 };
-                left.into_iter().for_each(|region| region.exits.push(here));
+                self.outer.push(std::mem::replace(&mut self.innermost, new));
             }
-            Opcode::Resume => innermost
-                .exits
-                .drain(..)
-                .for_each(|halt| targets[halt].uip = here + 1),
+            Else => self.innermost.else_at = Some(here),
+            EndIf => self.end_branch(here),
+            While => self.end_loop(here),
+            Break | Continue | Halt => self.exit(op, here),
+            Resume => {
+                for halt in self.innermost.exits.drain(..) {
+                    self.targets[halt].uip = here + 1;
+                }
+            }
             _ => {}
         }
     }
-    targets
+
+    fn close(&mut self) -> Open {
+        std::mem::replace(&mut self.innermost, self.outer.pop().unwrap_or_default())
+    }
+
+    fn end_branch(&mut self, here: usize) {
+        let branch = self.close();
+        let jip = branch.else_at.map_or(here, |at| at + 1);
+        self.targets[branch.start] = Targets { jip, uip: here };
+        if let Some(at) = branch.else_at {
+            let jip = here - usize::from(self.else_joins_early);
+            self.targets[at] = Targets { jip, uip: here };
+        }
+        self.innermost.unjoined.push(here);
+    }
+
+    fn end_loop(&mut self, here: usize) {
+        let repeated = self.close();
+        self.targets[here].jip = repeated.start;
+        for exit in repeated.exits {
+            self.targets[exit].uip = here;
+        }
+    }
+
+    fn exit(&mut self, op: Opcode, here: usize) {
+        self.innermost.unjoined.push(here);
+        let mut around = self.outer.iter_mut().chain([&mut self.innermost]);
+        let left = match op {
+            Opcode::Halt => around.next(),
+            _ => around.rfind(|region| region.is_loop),
+        };
+        if let Some(region) = left {
+            region.exits.push(here);
+        }
+    }
 }

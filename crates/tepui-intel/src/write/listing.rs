@@ -68,7 +68,7 @@ fn instruction(code: &Code, inst: &Inst, targets: Targets) -> String {
             ),
         }
     });
-    let is_unmasked = matches!(inst.lanes, Lanes::Unmasked(_));
+    let is_unmasked = inst.lanes.is_unmasked();
     let prefix = predicate.unwrap_or(if is_unmasked { "(W)" } else { "" }.to_owned());
     let mut name = inst.op.name().to_owned();
     let operands = match &inst.message {

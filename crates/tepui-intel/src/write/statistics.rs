@@ -41,10 +41,11 @@ pub fn statistics(code: &Code) -> Statistics {
             Opcode::Nop => {}
             _ => {
                 let (reads, written) = registers(code, inst);
-                for register in reads.iter().chain([&written]).flat_map(Range::clone) {
-                    touched |= 1 << register;
-                }
-                let elapsed = clock.issue(code, inst, &reads, written);
+                let used = reads
+                    .iter()
+                    .fold(mask(&written), |all, one| all | mask(one));
+                touched |= used;
+                let elapsed = clock.issue(code, inst, used, written);
                 figures.cycles = figures
                     .cycles
                     .saturating_add(elapsed.saturating_mul(weight));
@@ -64,6 +65,11 @@ pub fn statistics(code: &Code) -> Statistics {
     }
     figures.registers = touched.count_ones() as usize;
     figures
+}
+
+/// A bit for each of these general registers.
+fn mask(registers: &Range<usize>) -> u128 {
+    ((1 << registers.len()) - 1) << registers.start
 }
 
 /// The general registers that an instruction reads, and those that it writes.
@@ -100,27 +106,19 @@ fn registers(code: &Code, inst: &Inst) -> ([Range<usize>; 3], Range<usize>) {
 }
 
 impl Clock {
-    /// Gives the time from the instruction before until this one has issued.
-    fn issue(
-        &mut self,
-        code: &Code,
-        inst: &Inst,
-        reads: &[Range<usize>; 3],
-        written: Range<usize>,
-    ) -> u64 {
+    /// Gives the time from the instruction before until this one has issued. It waits for the
+    /// general registers that `used` has a bit for.
+    fn issue(&mut self, code: &Code, inst: &Inst, mut used: u128, written: Range<usize>) -> u64 {
         let flag = |flag: u8| GRF_COUNT as usize + usize::from(flag);
         let tested = inst
             .predicate
             .and_then(|predicate| predicate.flag())
             .map(flag);
-        let needed = reads
-            .iter()
-            .chain([&written])
-            .flat_map(Range::clone)
-            .chain(tested);
-        let start = needed
-            .map(|register| self.ready[register])
-            .fold(self.now, u64::max);
+        let mut start = tested.map_or(0, |flag| self.ready[flag]).max(self.now);
+        while used != 0 {
+            start = start.max(self.ready[used.trailing_zeros() as usize]);
+            used &= used - 1;
+        }
         let passes = u64::from(code.lane_count(inst).div_ceil(8));
         let (issue, latency) = match inst.message.as_ref().map(|message| message.function) {
             Some(Function::Sampler { .. }) => (2, 200),

@@ -10,7 +10,7 @@ mod type_name;
 
 pub use builtin::Builtin;
 pub use function::{Direction, Function, FunctionId, Param, Subroutine};
-pub use modes::{DepthLayout, ModeFlags, Modes, Primitive, Spacing, Winding};
+pub use modes::{DepthLayout, LinkedDistances, ModeFlags, Modes, Primitive, Spacing, Winding};
 pub use qualifiers::{BlockPacking, ImageFormat, LayoutId, Precision, Qualifier, Qualifiers};
 pub use raw::{RawInstruction, RawItem, RawOperand, RawPassing, RawSpirv};
 
@@ -111,6 +111,7 @@ pub struct Module {
     /// The extensions that the source enabled, in its order.
     pub extensions: Vec<Name>,
     pub modes: Modes,
+    pub linked_distances: LinkedDistances,
     pub raw: RawSpirv,
     pub names: Names,
     pub types: Types,
@@ -137,6 +138,7 @@ impl Module {
             api,
             extensions: Vec::new(),
             modes: Modes::default(),
+            linked_distances: LinkedDistances::default(),
             raw: RawSpirv::default(),
             names,
             types: Types::default(),

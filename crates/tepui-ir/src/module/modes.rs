@@ -103,3 +103,13 @@ pub struct Modes {
     /// `#pragma STDGL invariant(all)`. The outputs carry the qualifier too.
     pub all_invariant: bool,
 }
+
+/// What the stages on either side do with clip and cull distances, for targets that keep both in
+/// one array. A stage that stands alone has the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkedDistances {
+    /// How many clip distances come before the cull distances that the stage before gives.
+    pub first_cull_input: Option<u32>,
+    /// Whether there is a next stage, and it reads neither kind.
+    pub are_unread: bool,
+}

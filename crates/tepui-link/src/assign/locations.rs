@@ -13,6 +13,9 @@ pub fn assign_locations(stages: &mut [Module]) {
     for boundary in 0..=stages.len() {
         let (before, after) = stages.split_at_mut(boundary);
         assign_boundary(before.last_mut(), after.first_mut());
+        if let (Some(producer), Some(consumer)) = (before.last_mut(), after.first_mut()) {
+            super::distances::link_distances(producer, consumer);
+        }
     }
     assign_by_name(stages, LayoutId::Location, |uniform| {
         let opaque = uniform.module.types.as_opaque(uniform.innermost());

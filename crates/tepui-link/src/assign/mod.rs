@@ -2,6 +2,7 @@
 //! these alone. A lone stage is a program of one.
 
 mod bindings;
+mod distances;
 mod locations;
 mod slots;
 

@@ -69,6 +69,12 @@ impl Part {
 
 /// The length of `gl_ClipDistance` or `gl_CullDistance`, on its own or in `gl_in` or `gl_out`.
 pub fn distance_count(module: &Module, space: AddressSpace, builtin: Builtin) -> u32 {
+    // An input array ends with the last element that is read, but the cull distances stay put.
+    if (space, builtin) == (AddressSpace::Input, Builtin::ClipDistance)
+        && let Some(count) = module.linked_distances.first_cull_input
+    {
+        return count;
+    }
     let globals = module.globals.iter();
     let lengths = globals
         .filter(|g| g.space == space && g.is_mentioned)

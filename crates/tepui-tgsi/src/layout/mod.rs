@@ -14,7 +14,7 @@ use crate::code::{Code, Declaration, File, Register, Shader};
 use crate::{Compiled, Interface};
 pub use ports::Port;
 pub use resources::SHARED_LAYOUT;
-pub use uniforms::{register_count, table_words};
+pub use uniforms::register_count;
 
 pub struct Layout<'m> {
     module: &'m Module,

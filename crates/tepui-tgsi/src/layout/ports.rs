@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use tepui_ir::layout::location_count;
-use tepui_ir::{AddressSpace, Builtin, GlobalId, LayoutId, Qualifier, Scalar, Stage};
+use tepui_ir::{AddressSpace, Builtin, Global, GlobalId, LayoutId, Qualifier, Scalar, Stage};
 use tepui_opt::analysis::interface::Part;
 use tepui_source::Diagnostic;
 
@@ -48,7 +48,8 @@ impl Ports {
 }
 
 impl Layout<'_> {
-    /// Finds a part of an input or output. `path` leaves out the vertex.
+    /// Finds a part of an input or output. `path` leaves out the vertex. With `has_mirrors`, the
+    /// last locations are kept for [`Port::mirror`].
     pub fn port(
         &mut self,
         id: GlobalId,
@@ -75,26 +76,8 @@ impl Layout<'_> {
             let (file, semantic, channel) = found.ok_or_else(refusal)?;
             (file, Some(semantic), channel)
         } else {
-            let missing = || unsupported(global.span, "an input or output without a location");
-            let index = part
-                .location
-                .ok_or_else(missing)?
-                .saturating_add(part.skipped);
-            let limit = match has_mirrors && !is_input && !part.flags.contains(Qualifier::PATCH) {
-                true => FIRST_MIRROR,
-                false => MAX_SEMANTIC_INDEX,
-            };
-            if index >= limit {
-                return Err(too_many(global.span, "locations", limit));
-            }
-            // The second source of a blend counts as the next colour.
-            let second = global.qualifiers.get(LayoutId::Index).unwrap_or(0);
-            let semantic = match module.stage {
-                Stage::Fragment if !is_input => Semantic::Colour,
-                _ if part.flags.contains(Qualifier::PATCH) => Semantic::Patch,
-                _ => Semantic::Generic,
-            };
-            (file, Some(semantic), 4 * (index + second))
+            let (semantic, index) = self.user_semantic(global, &part, has_mirrors)?;
+            (file, Some(semantic), 4 * index)
         };
         let is_flat = part.ty.component() != Some(Scalar::F32);
         Ok(Port {
@@ -110,6 +93,36 @@ impl Layout<'_> {
             stream: part.stream,
             is_per_vertex: module.is_per_vertex(global),
         })
+    }
+
+    /// The semantic and index of a varying or colour that the shader declares.
+    fn user_semantic(
+        &self,
+        global: &Global,
+        part: &Part,
+        has_mirrors: bool,
+    ) -> Result<(Semantic, u32), Diagnostic> {
+        let is_output = global.space == AddressSpace::Output;
+        let semantic = match self.module.stage {
+            Stage::Fragment if is_output => Semantic::Colour,
+            _ if part.flags.contains(Qualifier::PATCH) => Semantic::Patch,
+            _ => Semantic::Generic,
+        };
+        let missing = || unsupported(global.span, "an input or output without a location");
+        let index = part
+            .location
+            .ok_or_else(missing)?
+            .saturating_add(part.skipped);
+        let limit = match has_mirrors && is_output && semantic == Semantic::Generic {
+            true => FIRST_MIRROR,
+            false => MAX_SEMANTIC_INDEX,
+        };
+        if index >= limit {
+            return Err(too_many(global.span, "locations", limit));
+        }
+        // The second source of a blend counts as the next colour.
+        let second = global.qualifiers.get(LayoutId::Index).unwrap_or(0);
+        Ok((semantic, index + second))
     }
 
     /// The first register of a vertex attribute.

@@ -2,6 +2,7 @@
 
 use tepui_ir::{AddressSpace, Builtin, DepthLayout, Primitive, Spacing, Stage, Winding};
 use tepui_opt::analysis::interface::distance_count;
+use tepui_opt::lower::lowered::workgroup_size;
 
 use super::Layout;
 use crate::code::{File, Semantic};
@@ -41,7 +42,7 @@ impl Layout<'_> {
             Stage::Compute => {
                 for (axis, size) in ["WIDTH", "HEIGHT", "DEPTH"]
                     .iter()
-                    .zip(self.workgroup_size())
+                    .zip(workgroup_size(self.module))
                 {
                     out.set(&format!("CS_FIXED_BLOCK_{axis}"), size);
                 }
@@ -58,14 +59,6 @@ impl Layout<'_> {
             }
         }
         out.0
-    }
-
-    pub fn workgroup_size(&self) -> [u32; 3] {
-        let size = |axis| self.module.constants.as_integer(axis).unwrap_or(1) as u32;
-        self.module
-            .modes
-            .workgroup_size
-            .map_or([1; 3], |axes| axes.map(size))
     }
 
     /// The numbers are Gallium's, for its kinds of primitive and of spacing.

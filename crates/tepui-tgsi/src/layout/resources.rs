@@ -2,8 +2,9 @@
 
 use serde_json::json;
 use tepui_ir::layout::{self, Packing};
-use tepui_ir::{AddressSpace, GlobalId, Image, LayoutId, Opaque, Qualifier, Scalar, Type, Types};
+use tepui_ir::{AddressSpace, GlobalId, Image, LayoutId, Opaque, Qualifier, Scalar, Type};
 use tepui_opt::analysis::interface::part_name;
+use tepui_opt::lower::lowered::{block_size, element_count};
 use tepui_source::Diagnostic;
 
 use super::{Layout, take};
@@ -15,14 +16,6 @@ const MAX_RESOURCES: u32 = 32;
 const MAX_SHARED_BYTES: u32 = 1 << 30;
 
 pub const SHARED_LAYOUT: layout::Layout = layout::Layout::new(Packing::Std430);
-
-/// How many things an array of any dimensions holds.
-fn element_count(types: &Types, ty: Type) -> u64 {
-    let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.0));
-    arrays.fold(1, |count, array| {
-        count.saturating_mul(array.1.for_layout().into())
-    })
-}
 
 impl Layout<'_> {
     /// The first register of the samplers or images that `members` lead to in a uniform. All
@@ -127,11 +120,7 @@ impl Layout<'_> {
             module.types.innermost(global.ty),
             element_count(&module.types, global.ty),
         );
-        let size = global
-            .pointer_type()
-            .layout()
-            .extent(&module.types, block)
-            .size;
+        let size = block_size(module, global);
         let is_uniform = global.space == AddressSpace::UniformBlock;
         // The loose uniforms are the first buffer of constants.
         let (used, reserved, section) = match is_uniform {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tepui_ir::layout;
 use tepui_ir::{AddressSpace, Const, ConstData, GlobalId, Module, Scalar, Type, TypeData, Types};
 use tepui_opt::analysis::interface::part_name;
+use tepui_opt::lower::lowered::{constant_words, for_each_vector};
 use tepui_source::Diagnostic;
 
 use super::{Layout, take};
@@ -29,24 +30,6 @@ pub fn register_count(types: &Types, ty: Type) -> u64 {
         Some(TypeData::Opaque(_) | TypeData::Special(_)) => 0,
         None => layout::location_count(types, ty).into(),
     }
-}
-
-/// The words of a constant table: side by side, or with each vector padded to whole registers.
-pub fn table_words(module: &Module, table: Option<Const>, is_padded: bool) -> Vec<u32> {
-    let mut words = Vec::new();
-    for_each_vector(module, table, &mut |scalar, components| {
-        for &bits in components {
-            match scalar {
-                Scalar::F64 => words.extend([bits as u32, (bits >> 32) as u32]),
-                Scalar::Bool => words.push((bits as u32).wrapping_neg()),
-                _ => words.push(bits as u32),
-            }
-        }
-        if is_padded {
-            words.resize(words.len().next_multiple_of(4), 0);
-        }
-    });
-    words
 }
 
 impl Layout<'_> {
@@ -73,7 +56,7 @@ impl Layout<'_> {
     }
 
     fn list_table(&mut self, value: Option<Const>, first: u32, count: u64) {
-        let mut words = table_words(self.module, value, true);
+        let mut words = value.map_or(Vec::new(), |table| constant_words(self.module, table, 4));
         words.resize(4 * count as usize, 0);
         let entry = json!({"index": first, "type": "uvec4", "length": count, "initial": words});
         self.interface
@@ -135,9 +118,12 @@ impl Initial {
         let mut numbers = Vec::new();
         match self {
             Initial::Each(number) => numbers.resize(length as usize, number.into()),
-            Initial::Given(value) => for_each_vector(module, value, &mut |scalar, components| {
-                numbers.extend(components.iter().map(|&bits| number(scalar, bits)));
-            }),
+            Initial::Given(None) => {}
+            Initial::Given(Some(value)) => {
+                for_each_vector(module, value, &mut |scalar, components| {
+                    numbers.extend(components.iter().map(|&bits| number(scalar, bits)));
+                })
+            }
         }
         numbers
     }
@@ -149,23 +135,5 @@ fn number(scalar: Scalar, bits: u64) -> Value {
         _ if !Type::scalar(scalar).is_float() => (scalar.integer(bits) as i64).into(),
         number if number.is_finite() => number.into(),
         number => number.to_string().into(),
-    }
-}
-
-/// Visits the components of each scalar, vector and column in a constant.
-fn for_each_vector(module: &Module, value: Option<Const>, visit: &mut impl FnMut(Scalar, &[u64])) {
-    let Some(value) = value else {
-        return;
-    };
-    let ty = module.constants.ty(value);
-    match (module.constants.data(value), ty.component()) {
-        (ConstData::Composite(parts), _) => {
-            parts
-                .iter()
-                .for_each(|&part| for_each_vector(module, Some(part), visit));
-        }
-        (ConstData::Bits(bits), Some(scalar)) => visit(scalar, &bits[..ty.width()]),
-        (_, Some(scalar)) => (0..ty.columns()).for_each(|_| visit(scalar, &[0; 4][..ty.width()])),
-        _ => {}
     }
 }

@@ -47,6 +47,15 @@ fn product_opcode(sum: &Instruction) -> Option<(Opcode, Opcode)> {
     }
 }
 
+/// `_SAT` means nothing on an integer, even one whose bits are then read as a float.
+fn can_saturate(instruction: &Instruction) -> bool {
+    use Opcode::*;
+    let opcode = instruction.opcode;
+    opcode.operands() == Operands::Floats
+        && opcode.shape() != Shape::Rigid
+        && !matches!(opcode, Ucmp | F2i | F2u | Fseq | Fsne | Fslt | Fsge)
+}
+
 fn negated_if(source: Source, negate: bool) -> Source {
     Source {
         negate: source.negate != negate,
@@ -108,11 +117,8 @@ impl Fuser<'_> {
             return;
         };
         let definition = &self.code.instructions[writer];
-        let gives_floats = definition.opcode.operands() == Operands::Floats
-            && definition.opcode.shape() != Shape::Rigid
-            && definition.opcode != Opcode::Ucmp;
         if copy.saturate
-            && gives_floats
+            && can_saturate(definition)
             && !source.has_modifier()
             && self.usage.is_only_reader(&source, places, definition)
         {

@@ -12,7 +12,7 @@ use crate::code::{Code, File, Instruction, Opcode, Register};
 /// A point in the code. Instruction `i` reads at `2 * i`, and writes at `2 * i + 1`.
 pub type Point = u32;
 
-pub const fn read_point(position: usize) -> Point {
+const fn read_point(position: usize) -> Point {
     2 * position as Point
 }
 

@@ -14,20 +14,21 @@ mod rename;
 mod usage;
 mod vectorise;
 
+use tepui_ir::Stage;
 use tepui_opt::{Options, Pass, PassSet};
 
 use crate::code::Code;
 
-pub fn run(code: &mut Code, options: &Options) {
+pub fn run(code: &mut Code, stage: Stage, options: &Options) {
     let passes = options.passes;
     usage::remove_dead_channels(code);
     // `-O0` leaves the code as it was selected.
     if passes != PassSet::NONE {
         fuse::run(code);
         usage::remove_dead_channels(code);
-        outputs::run(code);
+        outputs::run(code, stage);
         coalesce::run(code);
-        outputs::run(code);
+        outputs::run(code, stage);
         branches::run(code);
         vectorise::run(code);
         usage::remove_dead_channels(code);

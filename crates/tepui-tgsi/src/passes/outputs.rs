@@ -1,33 +1,25 @@
 //! Has instructions write straight to an output, where a move would only take their results there.
 
 use smallvec::SmallVec;
-use tepui_ir::ComponentMask;
+use tepui_ir::{ComponentMask, Stage};
 
 use super::usage::{Usage, remove_idle, set_mask};
 use crate::code::{Code, Destination, File, Instruction, Opcode, Shape};
 
-pub fn run(code: &mut Code) {
-    let usage = Usage::new(code);
-    let mut channels: Vec<[Channel; 4]> = Vec::new();
-    for destination in code.instructions.iter().filter_map(written_output) {
-        let output = destination.register.index.offset as usize;
-        channels.resize(channels.len().max(output + 1), Default::default());
-        destination
-            .mask
+pub fn run(code: &mut Code, stage: Stage) {
+    let (usage, mut channels) = (Usage::new(code), count_writes(code));
+    // The invocations of a patch share its outputs, so a write must stay in the branch that picks one.
+    let is_watched = stage == Stage::TessControl
+        || code
+            .instructions
             .iter()
-            .for_each(|channel| channels[output][channel].writes += 1);
-    }
-    let is_read = |i: &Instruction| i.sources.iter().any(|s| s.register.file == File::Output);
-    let is_watching =
-        |i: &Instruction| matches!(i.opcode, Opcode::Emit | Opcode::Barrier) || is_read(i);
-    let is_watched = code.instructions.iter().any(is_watching);
-
+            .any(|i| i.opcode == Opcode::Emit || reads_output(i));
     let (mut block_start, mut loop_depth) = (0, 0);
     for position in 0..code.instructions.len() {
         let instruction = &code.instructions[position];
         loop_depth += i32::from(instruction.opcode == Opcode::Bgnloop);
         loop_depth -= i32::from(instruction.opcode == Opcode::Endloop);
-        if instruction.opcode.shape() == Shape::Statement || is_read(instruction) {
+        if instruction.opcode.shape() == Shape::Statement || reads_output(instruction) {
             block_start = position + 1;
         }
         let Some(output) = written_output(instruction) else {
@@ -66,6 +58,23 @@ struct Channel {
     writes: u32,
     /// The position after its last write so far.
     free_from: usize,
+}
+
+fn count_writes(code: &Code) -> Vec<[Channel; 4]> {
+    let mut channels: Vec<[Channel; 4]> = Vec::new();
+    for destination in code.instructions.iter().filter_map(written_output) {
+        let output = destination.register.index.offset as usize;
+        channels.resize(channels.len().max(output + 1), Default::default());
+        for channel in destination.mask.iter() {
+            channels[output][channel].writes += 1;
+        }
+    }
+    channels
+}
+
+fn reads_output(instruction: &Instruction) -> bool {
+    let mut sources = instruction.sources.iter();
+    sources.any(|source| source.register.file == File::Output)
 }
 
 fn written_output(instruction: &Instruction) -> Option<Destination> {

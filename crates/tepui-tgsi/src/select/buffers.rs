@@ -207,7 +207,10 @@ impl Selector<'_, '_> {
             (AtomicOp::Xor, _) => AtomXor,
             (AtomicOp::Exchange, _) => AtomXchg,
             (AtomicOp::CompareExchange, _) => AtomCas,
-            _ => AtomUadd,
+            (AtomicOp::Store, _) => return Err(unsupported(self.span, "an atomic store")),
+            (AtomicOp::Add | AtomicOp::Subtract | AtomicOp::Increment | AtomicOp::Decrement, _) => {
+                AtomUadd
+            }
         };
         let sources: Vec<Source> = at
             .into_iter()

@@ -2,12 +2,13 @@
 
 use tepui_ir::layout::{Layout, Packing};
 use tepui_ir::{AddressSpace, GlobalId, Qualifier, Type, Value};
+use tepui_opt::lower::lowered::constant_words;
 
 use super::lanes::{Lane, Lanes};
 use super::pointers::{Offset, Place, REGISTER_BYTES};
 use super::{Selected, Selector};
 use crate::code::{File, Index, MAX_REGISTERS, Opcode, Register};
-use crate::layout::table_words;
+
 use crate::too_many;
 
 /// A table of more scalars than this would take too many of the application's uniforms. It lies in
@@ -26,7 +27,8 @@ impl Selector<'_, '_> {
             if !is_long_table || !self.indexed.contains(&id.into()) {
                 continue;
             }
-            let words = table_words(module, global.initialiser, false);
+            let words =
+                (global.initialiser).map_or(Vec::new(), |table| constant_words(module, table, 1));
             let length = words.len().div_ceil(4).max(1);
             if length > MAX_REGISTERS as usize {
                 return Err(too_many(global.span, "temporaries", MAX_REGISTERS));

@@ -3,6 +3,7 @@
 use tepui_ir::{
     AddressSpace, Alu, ComponentMask, Control, Inst, Op, Region, Scalar, Value, Values,
 };
+use tepui_opt::lower::lowered::discarding_condition;
 
 use super::alu::ZERO;
 use super::lanes::{Lane, Lanes, lanes_of};
@@ -41,7 +42,7 @@ impl Selector<'_, '_> {
     fn branch(&mut self, control: Control, condition: Value) -> Selected {
         let mut arms = [0, 1].map(|position| self.body.region(control, position));
         self.allocate(self.body.results(control));
-        if self.discard_if(control, condition, arms) {
+        if self.discard_if(control, condition) {
             return Ok(());
         }
         let (test, is_inverted) = self.test(condition);
@@ -89,15 +90,9 @@ impl Selector<'_, '_> {
     }
 
     /// Selects a branch as `KILL_IF`, if all that it does is discard.
-    fn discard_if(&mut self, control: Control, condition: Value, arms: [Region; 2]) -> bool {
-        let ends = arms.map(|arm| match self.body.insts(arm) {
-            [only] if self.body.results(control).is_empty() => Some(self.body.inst(*only).op),
-            _ => None,
-        });
-        let discards_if_true = match ends {
-            [Some(Op::Discard), Some(Op::Yield)] => true,
-            [Some(Op::Yield), Some(Op::Discard)] => false,
-            _ => return false,
+    fn discard_if(&mut self, control: Control, condition: Value) -> bool {
+        let Some(discards_if_true) = discarding_condition(self.body, control) else {
+            return false;
         };
         let negative = match self.body.view(condition) {
             Some((Op::Alu(Alu::Less), &[x, y]))

@@ -9,19 +9,24 @@ mod buffers;
 mod constants;
 mod control;
 mod doubles;
+mod images;
 mod intrinsics;
 mod lanes;
+mod operands;
 mod pointers;
 mod ports;
+mod scoped;
 mod textures;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::{Body, ConstData, Inst, Module, Op, Region, Scalar, Type, Value, ValueKind};
 use tepui_opt::analysis::offsets::Offsets;
+use tepui_opt::lower::lowered::selectable_body;
 use tepui_source::{Diagnostic, Span};
 
-use self::lanes::{Lane, Lanes, Scoped};
+use self::lanes::{Lane, Lanes};
+use self::scoped::Scoped;
 use crate::code::{Code, Destination, Instruction, Opcode, Register, Source};
 use crate::layout::Layout;
 use crate::unsupported;
@@ -29,17 +34,14 @@ use crate::unsupported;
 type Selected<T = ()> = Result<T, Diagnostic>;
 
 pub fn select<'m>(module: &'m Module, layout: &mut Layout<'m>) -> Selected<Code> {
-    let body = module
-        .entry
-        .and_then(|main| module.function(main).body.as_ref());
-    let body = body.ok_or_else(|| unsupported(Span::NONE, "a shader without `main`"))?;
+    let body = selectable_body(module, true).map_err(|(span, what)| unsupported(span, what))?;
     let mut selector = Selector {
         module,
         body,
         layout,
         code: Code::default(),
         values: vec![Lanes::new(); body.value_count()],
-        use_counts: vec![0; body.value_count()],
+        use_counts: use_counts(body),
         widths: Vec::new(),
         gathered: Scoped::default(),
         sums: Scoped::default(),
@@ -50,7 +52,7 @@ pub fn select<'m>(module: &'m Module, layout: &mut Layout<'m>) -> Selected<Code>
         span: Span::NONE,
         is_precise: false,
     };
-    selector.survey()?;
+
     selector.fill_long_tables()?;
     selector.region(Body::ROOT, None)?;
     selector.statement(Opcode::End, &[]);
@@ -74,11 +76,21 @@ struct Selector<'a, 'm> {
     variables: FxHashMap<Value, Register>,
     offsets: Offsets,
     /// The variables that have an index that is not constant.
-    indexed: rustc_hash::FxHashSet<Value>,
+    indexed: FxHashSet<Value>,
     reads_gl_out: bool,
     /// Of the instruction that is being selected.
     span: Span,
     is_precise: bool,
+}
+
+fn use_counts(body: &Body) -> Vec<u32> {
+    let mut counts = vec![0; body.value_count()];
+    body.walk(Body::ROOT, &mut |_, inst| {
+        for operand in body.operands(inst).iter().filter(|value| value.is_local()) {
+            counts[operand.index()] += 1;
+        }
+    });
+    counts
 }
 
 /// How many lanes a scalar or vector has.
@@ -86,38 +98,12 @@ fn word_count(ty: Type) -> usize {
     ty.width() * words_each(ty)
 }
 
+/// How many lanes each component has.
 fn words_each(ty: Type) -> usize {
     1 + usize::from(ty.component() == Some(Scalar::F64))
 }
 
 impl Selector<'_, '_> {
-    /// Counts uses, and refuses the values that have no form in TGSI.
-    fn survey(&mut self) -> Selected {
-        let (module, body, mut refusal) = (self.module, self.body, None);
-        body.walk(Body::ROOT, &mut |_, inst| {
-            let mut refuse = |what| {
-                let location = inst.origin.location;
-                refusal.get_or_insert_with(|| unsupported(Span::new(location, location), what));
-            };
-            for &operand in body.operands(inst) {
-                if let Some(count) = self.use_counts.get_mut(operand.index()) {
-                    *count += 1;
-                }
-                if operand
-                    .as_const()
-                    .is_some_and(|c| module.constants.is_specialised(c))
-                {
-                    refuse("a specialisation constant");
-                }
-                let scalar = module.type_of(body, operand).component();
-                if scalar.is_some_and(|s| s.bytes() != 4 && s != Scalar::F64) {
-                    refuse("a number of 8 or 16 bits, or an integer of 64,");
-                }
-            }
-        });
-        refusal.map_or(Ok(()), Err)
-    }
-
     /// Selects a region. Its `Yield` gives values to the results of `branch`.
     fn region(&mut self, region: Region, branch: Option<tepui_ir::Control>) -> Selected {
         let marks = (self.gathered.mark(), self.sums.mark());
@@ -157,10 +143,11 @@ impl Selector<'_, '_> {
             Op::Texture(op) => self.texture(op, inst),
             Op::Image(op) => self.image(op, inst),
             Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, inst),
-            _ => Err(unsupported(
+            Op::Call(_) => Err(unsupported(
                 self.span,
                 "a call of a function without a body",
             )),
+            _ => Err(unsupported(self.span, "this operation")),
         }
     }
 

@@ -3,6 +3,7 @@
 use tepui_ir::{
     AddressSpace, Body, Builtin, ComponentMask, GlobalId, Module, Op, Stage, Type, Value,
 };
+use tepui_opt::lower::lowered::{constant_path, workgroup_size};
 
 use super::alu::ZERO;
 use super::lanes::{Lane, Lanes, lanes_of};
@@ -33,11 +34,7 @@ pub(super) fn reads_gl_out(module: &Module, body: &Body) -> bool {
 
 impl Selector<'_, '_> {
     /// A part of an input or output, and its vertex.
-    pub(super) fn port(
-        &mut self,
-        id: GlobalId,
-        indices: &[Value],
-    ) -> Selected<(Port, Option<Index>)> {
+    fn port(&mut self, id: GlobalId, indices: &[Value]) -> Selected<(Port, Option<Index>)> {
         let global = self.module.global(id);
         let (vertex, rest) = match indices {
             [vertex, rest @ ..] if self.module.is_per_vertex(global) => {
@@ -56,12 +53,11 @@ impl Selector<'_, '_> {
             }
             _ => (None, indices),
         };
-        let known = |&index: &Value| self.module.as_integer(index).unwrap_or(0) as u32;
-        let path: Vec<u32> = rest.iter().map(known).collect();
+        let path = constant_path(self.module, rest);
         Ok((self.layout.port(id, &path, self.reads_gl_out)?, vertex))
     }
 
-    pub(super) fn port_register(
+    fn port_register(
         &mut self,
         port: &Port,
         outer: Option<Index>,
@@ -135,13 +131,13 @@ impl Selector<'_, '_> {
     fn global_id(&mut self) -> Lanes {
         let [group, local] = [Semantic::BlockId, Semantic::ThreadId]
             .map(|semantic| self.read_port(&Layout::system_value(semantic), None, 3));
-        let size = self.layout.workgroup_size().map(Lane::Bits);
+        let size = workgroup_size(self.module).map(Lane::Bits);
         self.lanewise(Opcode::Umad, &[&group, &size, &local])
     }
 
     fn local_index(&mut self) -> Lane {
         let local = self.read_port(&Layout::system_value(Semantic::ThreadId), None, 3);
-        let size = self.layout.workgroup_size();
+        let size = workgroup_size(self.module);
         [1, 0].into_iter().fold(local[2], |outer, axis| {
             self.scalar(Opcode::Umad, [outer, Lane::Bits(size[axis]), local[axis]])
         })
@@ -156,7 +152,13 @@ impl Selector<'_, '_> {
     ) -> Selected {
         let (port, vertex) = self.port(id, indices)?;
         self.layout.name_output(id)?;
-        self.write_port(&port, vertex, ty, lanes);
+        // virglrenderer cannot link distances in `gl_out` that the next stage does not read.
+        let is_unwanted = self.module.stage == Stage::TessControl
+            && port.semantic == Some(Semantic::ClipDistance)
+            && self.module.linked_distances.are_unread;
+        if !is_unwanted {
+            self.write_port(&port, vertex, ty, lanes);
+        }
         if let Some(mirror) = port.mirror().filter(|_| self.reads_gl_out) {
             self.write_port(&mirror, vertex, ty, lanes);
         }

@@ -1,24 +1,24 @@
-//! Lookups, queries, and storage images.
+//! Lookups and queries.
 //!
 //! A lookup's first operand holds the coordinate, then the layer, then the depth reference, which
 //! is never before `z`. The level, bias or projector is in `w`. What has no room goes in a second.
 
 use tepui_ir::{
-    ComponentMask, ConstData, Image, ImageOp, Inst, Opaque, TextureKind, TextureOp,
-    TextureOperands as Has, Value,
+    ComponentMask, Image, Inst, Opaque, TextureKind, TextureOp, TextureOperands as Has, Value,
 };
+use tepui_opt::lower::lowered::constant_parts;
 
 use super::alu::ZERO;
 use super::lanes::{Lane, Lanes};
 use super::{Selected, Selector};
-use crate::code::{ALL_CHANNELS, File, Opcode, Operands, Register, Source, Target};
+use crate::code::{File, Opcode, Operands, Register, Source, Target};
 use crate::unsupported;
 
 /// A sampler or image.
 #[derive(Clone, Copy)]
-struct Handle {
-    register: Register,
-    image: Image,
+pub struct Handle {
+    pub register: Register,
+    pub image: Image,
 }
 
 /// The operands of a lookup, but for the sampler.
@@ -28,13 +28,13 @@ struct Lookup {
 }
 
 /// Puts a lane in a place of a list, which grows if it must.
-fn set(lanes: &mut Lanes, place: usize, lane: Lane) {
+pub fn set_place(lanes: &mut Lanes, place: usize, lane: Lane) {
     lanes.resize(lanes.len().max(place + 1), Lane::Undefined);
     lanes[place] = lane;
 }
 
 impl Selector<'_, '_> {
-    fn handle(&mut self, pointer: Value, file: File) -> Selected<Handle> {
+    pub(super) fn handle(&mut self, pointer: Value, file: File) -> Selected<Handle> {
         let (root, indices) = self.body.path(pointer);
         let opaque = self.module.types.as_opaque(self.ty(pointer).pointee());
         let (Some(id), Some(image)) = (root.as_global(), opaque.and_then(Opaque::image)) else {
@@ -68,7 +68,7 @@ impl Selector<'_, '_> {
             TextureKind::Fetch => {
                 let mut coordinate = self.lanes(values[1]);
                 if let Some(last) = level.or(operand(Has::SAMPLE)) {
-                    set(&mut coordinate, 3, last[0]);
+                    set_place(&mut coordinate, 3, last[0]);
                 }
                 simple(Opcode::Txf, coordinate)
             }
@@ -77,13 +77,12 @@ impl Selector<'_, '_> {
         if op.kind == TextureKind::Levels {
             return Ok(self.look_up(&lookup, handle, None, ComponentMask::only(3)));
         }
-        let Some(offsets) = op.operand(values, Has::OFFSETS).and_then(Value::as_const) else {
+        let Some(offsets) = op.operand(values, Has::OFFSETS) else {
             return Ok(self.look_up(&lookup, handle, offset, ComponentMask::all(inst.ty.width())));
         };
         // Each of the four texels is the last of a gather of its own.
-        let ConstData::Composite(offsets) = self.module.constants.data(offsets) else {
-            return Err(unsupported(self.span, "an undefined offset"));
-        };
+        let offsets = constant_parts(self.module, offsets)
+            .ok_or_else(|| unsupported(self.span, "an offset that is not constant"))?;
         let texel = |&offset: &tepui_ir::Const| {
             self.look_up(
                 &lookup,
@@ -118,7 +117,7 @@ impl Selector<'_, '_> {
         }
         let mut second: Lanes = first.drain(first.len().min(4)..).collect();
         match projector.or(bias.as_ref().or(level.as_ref()).map(|lanes| lanes[0])) {
-            Some(last) if first.len() < 4 => set(&mut first, 3, last),
+            Some(last) if first.len() < 4 => set_place(&mut first, 3, last),
             last => second.extend(last),
         }
         let is_wide = !second.is_empty();
@@ -175,49 +174,5 @@ impl Selector<'_, '_> {
         mask.iter()
             .map(|channel| Lane::of(result, channel))
             .collect()
-    }
-
-    pub(super) fn image(&mut self, op: ImageOp, inst: &Inst) -> Selected<Lanes> {
-        let values = self.body.operands(inst);
-        let Handle { register, image } = self.handle(values[0], File::Image)?;
-        let (position, data) =
-            values[1..].split_at((values.len() - 1).min(1 + usize::from(image.multisampled)));
-        let mut coordinate = position
-            .first()
-            .map(|&value| self.lanes(value))
-            .unwrap_or_default();
-        if let Some(&sample) = position.get(1) {
-            set(&mut coordinate, 3, self.lanes(sample)[0]);
-        }
-        let at = [register.into(), self.operand(&coordinate, Operands::Words)];
-        let lanes = match op {
-            ImageOp::Load | ImageOp::SubpassLoad => self.compute(Opcode::Load, 4, &at),
-            ImageOp::Atomic(op) => self.update(op, inst.ty, at, data)?,
-            ImageOp::Size => self.compute(Opcode::Resq, inst.ty.width(), &at[..1]),
-            ImageOp::Samples => {
-                let result = self.temporary(4);
-                self.push(
-                    Opcode::Resq,
-                    Some(result.masked(ComponentMask::only(3))),
-                    &at[..1],
-                );
-                Lane::of(result, 3).times(1)
-            }
-            ImageOp::Store => {
-                let texel = self.operand(&self.lanes(data[0]), Operands::Words);
-                self.push(
-                    Opcode::Store,
-                    Some(register.masked(ALL_CHANNELS)),
-                    &[at[1], texel],
-                );
-                Lanes::new()
-            }
-        };
-        let root = self.body.path(values[0]).0.as_global();
-        let format = root.and_then(|id| self.module.global(id).qualifiers.format);
-        if let Some(instruction) = self.qualify(values[0]) {
-            (instruction.target, instruction.format) = (Target::of(image), format);
-        }
-        Ok(lanes)
     }
 }

@@ -80,10 +80,17 @@ fn semantic(
         Builtin::PointSize => (Semantic::PointSize, 0),
         Builtin::ClipVertex => (Semantic::ClipVertex, 0),
         Builtin::ClipDistance => (Semantic::ClipDistance, element),
-        Builtin::CullDistance => (
-            Semantic::ClipDistance,
-            all.leaves.iter().filter(is_clip).count() + element,
-        ),
+        Builtin::CullDistance => {
+            let given = module
+                .linked_distances
+                .first_cull_input
+                .filter(|_| is_input);
+            let own = all.leaves.iter().filter(is_clip).count();
+            (
+                Semantic::ClipDistance,
+                given.map_or(own, |first| first as usize) + element,
+            )
+        }
         Builtin::FragColor | Builtin::FragData | Builtin::FrontColor | Builtin::Color => {
             (Semantic::Colour, 4 * element)
         }
