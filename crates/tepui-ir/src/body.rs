@@ -5,7 +5,7 @@ use std::ops::Range;
 use tepui_source::{Location, Name};
 
 use crate::id::id;
-use crate::{Const, GlobalId, Op, Precision, Type};
+use crate::{Const, GlobalId, Inventory, Op, Precision, Type};
 
 /// How deep regions may nest. It fits a 2 MB stack, and stays under SPIR-V's limit of 1,023.
 pub const MAX_REGION_DEPTH: usize = 512;
@@ -201,10 +201,20 @@ pub(crate) struct RegionData {
     pub params: Values,
     pub insts: Slice,
     pub labels: Slice,
+    pub owner: Option<Control>,
+    /// How many parameters the owner's earlier regions have.
+    pub earlier_params: u32,
+    /// The last region before this one to end in an exit of the same control instruction.
+    pub earlier_exit: Option<Region>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ControlData {
+    pub inst: Value,
+    /// The region that it stands in.
+    pub around: Region,
+    /// The last region to end in one of its exits.
+    pub last_exit: Option<Region>,
     pub regions: Slice,
     pub results: Values,
     pub hint: ControlHint,
@@ -213,8 +223,7 @@ pub(crate) struct ControlData {
 /// The code of a function.
 ///
 /// Values are numbered in the order of the code: a control instruction comes after all that its
-/// regions define, and its results come after it. The arenas may hold instructions that stand in
-/// no region; only a walk from [`Body::ROOT`] sees exactly the code.
+/// regions define, and its results come after it.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub(crate) insts: Vec<Inst>,
@@ -224,6 +233,10 @@ pub struct Body {
     /// The instructions of each region, one region after another.
     pub(crate) order: Vec<Value>,
     pub(crate) labels: Vec<CaseLabel>,
+    pub(crate) inside_out: Vec<Control>,
+    /// How deep regions nest within the root.
+    pub(crate) inner_depth: usize,
+    pub(crate) inventory: Inventory,
 }
 
 impl Body {
@@ -269,6 +282,7 @@ impl Body {
         &self.order[self.regions[region.index()].insts.range()]
     }
 
+    #[inline]
     pub fn terminator(&self, region: Region) -> &Inst {
         let insts = self.insts(region);
         self.inst(insts[insts.len() - 1])
@@ -316,6 +330,16 @@ impl Body {
 
     pub fn control_count(&self) -> usize {
         self.controls.len()
+    }
+
+    /// Whether the body holds any of these.
+    pub fn has(&self, kinds: Inventory) -> bool {
+        self.inventory.intersects(kinds)
+    }
+
+    /// Every instruction, parameter and result, in the order of their values.
+    pub fn definitions(&self) -> &[Inst] {
+        &self.insts
     }
 
     /// Calls `visit` on each instruction of a region and of those in it, in the order of the

@@ -29,41 +29,77 @@ struct Entry {
     ty: Type,
     is_known: bool,
     is_specialised: bool,
+    /// The number that all components share, which the algebraic rules keep asking for.
+    splat: Option<f64>,
     data: ConstData,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Constants {
     entries: Vec<Entry>,
+    scalars: FxHashMap<(Type, u64), Const>,
     vectors: FxHashMap<(Type, [u64; 4]), Const>,
     others: FxHashMap<(Type, ConstData), Const>,
+}
+
+impl Default for Constants {
+    /// With room for what most shaders have.
+    fn default() -> Constants {
+        Constants {
+            entries: Vec::with_capacity(48),
+            scalars: FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            vectors: FxHashMap::with_capacity_and_hasher(14, Default::default()),
+            others: FxHashMap::default(),
+        }
+    }
 }
 
 impl Constants {
     pub fn intern(&mut self, ty: Type, data: ConstData) -> Const {
         let next = Const::new(self.entries.len());
         let id = match data {
+            ConstData::Bits([bits, ..]) if ty.is_scalar() => return self.scalar(ty, bits),
             ConstData::Bits(bits) => *self.vectors.entry((ty, bits)).or_insert(next),
             _ => *self.others.entry((ty, data.clone())).or_insert(next),
         };
         if id == next {
-            let (is_known, is_specialised) = match &data {
-                ConstData::Bits(_) => (true, false),
-                ConstData::Undefined => (false, false),
-                ConstData::Specialisation(_) | ConstData::Expression(..) => (false, true),
-                ConstData::Composite(parts) => (
-                    parts.iter().all(|&part| self.is_known(part)),
-                    parts.iter().any(|&part| self.is_specialised(part)),
-                ),
-            };
-            self.entries.push(Entry {
-                ty,
-                is_known,
-                is_specialised,
-                data,
-            });
+            self.add(ty, data);
         }
         id
+    }
+
+    fn scalar(&mut self, ty: Type, bits: u64) -> Const {
+        let next = Const::new(self.entries.len());
+        let id = *self.scalars.entry((ty, bits)).or_insert(next);
+        if id == next {
+            self.add(ty, ConstData::Bits([bits, 0, 0, 0]));
+        }
+        id
+    }
+
+    fn add(&mut self, ty: Type, data: ConstData) {
+        let (is_known, is_specialised) = match &data {
+            ConstData::Bits(_) => (true, false),
+            ConstData::Undefined => (false, false),
+            ConstData::Specialisation(_) | ConstData::Expression(..) => (false, true),
+            ConstData::Composite(parts) => (
+                parts.iter().all(|&part| self.is_known(part)),
+                parts.iter().any(|&part| self.is_specialised(part)),
+            ),
+        };
+        let splat = match &data {
+            ConstData::Bits(bits) if bits[..ty.width()].iter().all(|&one| one == bits[0]) => {
+                ty.component().map(|scalar| scalar.decode(bits[0]))
+            }
+            _ => None,
+        };
+        self.entries.push(Entry {
+            ty,
+            is_known,
+            is_specialised,
+            splat,
+            data,
+        });
     }
 
     /// A scalar or vector with these components. Any past the type's width are ignored.
@@ -78,7 +114,10 @@ impl Constants {
 
     /// A scalar or vector whose every component has these bits.
     pub fn splat_bits(&mut self, ty: Type, bits: u64) -> Const {
-        self.vector(ty, &[bits; 4])
+        match ty.component() {
+            Some(scalar) if ty.is_scalar() => self.scalar(ty, bits & scalar.mask()),
+            _ => self.vector(ty, &[bits; 4]),
+        }
     }
 
     /// A scalar or vector whose every component is the nearest to `number`.
@@ -154,21 +193,27 @@ impl Constants {
 
     /// The bits that all components of a known scalar or vector share.
     pub fn as_splat_bits(&self, constant: Const) -> Option<u64> {
-        let (first, others) = self.bits(constant)?.split_first()?;
-        others.iter().all(|bits| bits == first).then_some(*first)
+        let entry = &self.entries[constant.index()];
+        match entry.data {
+            ConstData::Bits([bits, ..]) if entry.splat.is_some() => Some(bits),
+            _ => None,
+        }
     }
 
     /// The number that all components of a known scalar or vector share.
     pub fn as_splat(&self, constant: Const) -> Option<f64> {
-        let bits = self.as_splat_bits(constant)?;
-        Some(self.ty(constant).component()?.decode(bits))
+        self.entries[constant.index()].splat
     }
 
     /// The value of a known integer scalar.
+    #[inline]
     pub fn as_integer(&self, constant: Const) -> Option<i128> {
-        let ty = self.ty(constant);
-        match self.bits(constant)? {
-            [bits] if ty.is_integer() => Some(ty.component()?.integer(*bits)),
+        let Entry { ty, ref data, .. } = self.entries[constant.index()];
+        match *data {
+            ConstData::Bits([bits, ..]) if ty == Type::I32 => Some((bits as i32).into()),
+            ConstData::Bits([bits, ..]) if ty.is_scalar() && ty.is_integer() => {
+                Some(ty.component()?.integer(bits))
+            }
             _ => None,
         }
     }

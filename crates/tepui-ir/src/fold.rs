@@ -8,21 +8,27 @@ use crate::{Const, ConstData, Lanes, Module, Op, Type, Value};
 impl Module {
     /// The constant that a pure instruction gives. Specialised operands only pass through
     /// composites: their defaults are never used.
-    #[inline]
+    #[inline(always)]
     pub fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Const> {
-        if !operands.iter().all(|operand| operand.is_const()) {
-            return None;
+        match operands.iter().all(|operand| operand.is_const()) {
+            true => self.fold_constants(op, ty, operands),
+            false => None,
         }
-        let constants: SmallVec<[Const; 4]> =
-            operands.iter().filter_map(|v| v.as_const()).collect();
-        self.fold_constants(op, ty, &constants)
     }
 
-    fn fold_constants(&mut self, op: Op, ty: Type, operands: &[Const]) -> Option<Const> {
+    #[inline(never)]
+    fn fold_constants(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Const> {
+        if !op.is_pure() {
+            return None;
+        }
+        let operands: SmallVec<[Const; 4]> = operands.iter().filter_map(|v| v.as_const()).collect();
+        let operands = &operands[..];
         match op {
             Op::Alu(alu) => {
-                let numbers = operands.iter().map(|&operand| self.numbers(operand));
-                let numbers: SmallVec<[Numbers; 4]> = numbers.collect::<Option<_>>()?;
+                let mut numbers = SmallVec::<[Numbers; 4]>::new();
+                for &operand in operands {
+                    numbers.push(self.numbers(operand)?);
+                }
                 Some(self.intern_numbers(&eval::alu(alu, ty, &numbers)))
             }
             Op::Shuffle(lanes) => self.fold_shuffle(lanes, ty, operands),

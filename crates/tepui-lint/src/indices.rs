@@ -20,8 +20,7 @@ type Extremes = [i128; 2];
 pub fn check(module: &Module, diagnostics: &mut Diagnostics) {
     for (_, body) in crate::bodies(module) {
         let code = Code { module, body };
-        let mut insts = (0..body.value_count()).map(|index| body.inst(Value::local(index)));
-        if insts.any(|inst| code.is_indexing(inst)) {
+        if body.definitions().iter().any(|inst| code.is_indexing(inst)) {
             code.region(Body::ROOT, None, diagnostics);
         }
     }

@@ -46,7 +46,6 @@ fn starts_undefined(module: &Module, global: &Global, is_unit: bool) -> bool {
     is_shaders_own
         && global.initialiser.is_none()
         && !global.reads_framebuffer()
-        && !global.reads_framebuffer()
         && !global.qualifiers.flags.contains(Qualifier::READONLY)
 }
 

@@ -34,7 +34,7 @@ impl Context<'_> {
     /// Whether a variable ends with the function, so that only its own loads can see a store.
     pub fn is_temporary(&self, module: &Module, body: &Body, root: Value) -> bool {
         match body.definition(root) {
-            Some(inst) => inst.op == Op::Variable,
+            Some(inst) => matches!(inst.op, Op::Variable),
             None => self.owned_space(module, root) == Some(AddressSpace::Private),
         }
     }

@@ -25,41 +25,78 @@ impl Name {
     }
 }
 
-/// The bytes of a name that its slot holds. Most names have no more.
-const HEAD: usize = 8;
+/// The bytes of a name that its entry holds. Nearly all names have no more.
+const HEAD: usize = 16;
+
+/// For each length up to [`HEAD`], the bits of that many bytes.
+static HEAD_MASKS: [u128; HEAD + 1] = {
+    let mut masks = [u128::MAX; HEAD + 1];
+    let mut length = 0;
+    while length < HEAD {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Slot {
+struct Entry {
     /// The first bytes, padded with zeros.
-    head: u64,
+    head: [u64; 2],
+    /// Where the text starts in the buffer.
+    start: u32,
     length: u32,
-    name: Name,
+}
+
+impl Entry {
+    fn range(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.length as usize
+    }
 }
 
 /// The table of names. All text lives in one buffer, so interning rarely allocates.
 #[derive(Clone, Debug)]
 pub struct Names {
     text: String,
-    /// Name `n` is the text between entries `n` and `n + 1`.
-    bounds: Vec<u32>,
-    /// Open addressing, at most half full.
-    slots: Vec<Slot>,
+    /// By name.
+    entries: Vec<Entry>,
+    /// Open addressing, at most a quarter full. [`Name::NONE`] marks a free slot.
+    slots: Vec<Name>,
 }
 
 impl Default for Names {
     fn default() -> Names {
-        const SLOTS: usize = 512;
-        let mut bounds = Vec::with_capacity(SLOTS / 2);
-        bounds.extend([0, 0]);
+        const ROOM: usize = 256;
+        let mut entries = Vec::with_capacity(ROOM);
+        entries.push(Entry::default());
         Names {
-            text: String::with_capacity(4 * SLOTS),
-            bounds,
-            slots: vec![Slot::default(); SLOTS],
+            text: String::with_capacity(12 * ROOM),
+            entries,
+            slots: vec![Name::NONE; 4 * ROOM],
         }
     }
 }
 
 impl Names {
+    /// The most bytes of a name for [`Self::intern_short`].
+    pub const SHORT: usize = HEAD;
+
+    /// Interns the first `length` bytes, of which there is at least one. `text` gives the same
+    /// bytes, and is asked only for a new name.
+    #[inline(always)]
+    pub fn intern_short<'a>(
+        &mut self,
+        bytes: &[u8; Names::SHORT],
+        length: usize,
+        text: impl FnOnce() -> &'a str,
+    ) -> Name {
+        let head = head(bytes, length);
+        match self.search(head, &bytes[..length]) {
+            Ok(name) => name,
+            Err(position) => self.insert(position, head, text()),
+        }
+    }
+
     pub fn intern(&mut self, text: &str) -> Name {
         self.intern_part(text, 0..text.len())
     }
@@ -70,28 +107,34 @@ impl Names {
         if range.is_empty() {
             return Name::NONE;
         }
-        let head = head(&text.as_bytes()[range.start..], range.len());
-        let position = self.position(head, &text.as_bytes()[range.clone()]);
-        match self.slots[position].name {
-            Name::NONE => self.insert(position, head, &text[range]),
-            name => name,
+        let rest = &text.as_bytes()[range.start..];
+        let head = head(rest, range.len());
+        match self.search(head, &rest[..range.len()]) {
+            Ok(name) => name,
+            Err(position) => self.insert(position, head, &text[range]),
         }
     }
 
     /// The name of `text`, if it has been interned.
     pub fn find(&self, text: &str) -> Option<Name> {
         let bytes = text.as_bytes();
-        let name = self.slots[self.position(head(bytes, bytes.len()), bytes)].name;
-        (!name.is_none()).then_some(name)
+        self.search(head(bytes, bytes.len()), bytes).ok()
     }
 
+    #[inline]
     pub fn text(&self, name: Name) -> &str {
-        &self.text[self.range(name)]
+        &self.text[self.entries[name.index()].range()]
+    }
+
+    /// [`Self::text`], without the check that it starts and ends with a character.
+    #[inline]
+    pub fn bytes(&self, name: Name) -> &[u8] {
+        &self.text.as_bytes()[self.entries[name.index()].range()]
     }
 
     /// One more than the highest [`Name::index`].
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.entries.len()
     }
 
     /// Every name but [`Name::NONE`], in the order of interning.
@@ -99,72 +142,81 @@ impl Names {
         (1..self.count() as u32).map(Name)
     }
 
-    fn range(&self, name: Name) -> Range<usize> {
-        self.bounds[name.index()] as usize..self.bounds[name.index() + 1] as usize
-    }
-
-    fn bytes(&self, name: Name) -> &[u8] {
-        &self.text.as_bytes()[self.range(name)]
-    }
-
-    /// The slot that holds `bytes`, or the empty one where they belong.
+    /// The name of `bytes`, or else the free slot where it belongs.
     #[inline(always)]
-    fn position(&self, head: u64, bytes: &[u8]) -> usize {
+    fn search(&self, head: [u64; 2], bytes: &[u8]) -> Result<Name, usize> {
         let mask = self.slots.len() - 1;
         let mut position = hash(head, bytes) & mask;
         loop {
-            let slot = &self.slots[position];
-            let may_match = slot.head == head && slot.length as usize == bytes.len();
-            if (may_match && (bytes.len() <= HEAD || self.bytes(slot.name) == bytes))
-                || slot.name.is_none()
+            let name = self.slots[position];
+            if name.is_none() {
+                return Err(position);
+            }
+            let entry = &self.entries[name.index()];
+            if (entry.head[0], entry.head[1]) == (head[0], head[1])
+                && entry.length as usize == bytes.len()
+                && (bytes.len() <= HEAD || self.bytes(name) == bytes)
             {
-                return position;
+                return Ok(name);
             }
             position = (position + 1) & mask;
         }
     }
 
     #[inline(never)]
-    fn insert(&mut self, position: usize, head: u64, text: &str) -> Name {
+    fn insert(&mut self, position: usize, head: [u64; 2], text: &str) -> Name {
         let name = Name(self.count() as u32);
+        self.entries.push(Entry {
+            head,
+            start: self.text.len() as u32,
+            length: text.len() as u32,
+        });
         self.text.push_str(text);
-        self.bounds.push(self.text.len() as u32);
-        let length = text.len() as u32;
-        self.slots[position] = Slot { head, length, name };
-        if 2 * self.count() > self.slots.len() {
+        self.slots[position] = name;
+        if 4 * self.count() > self.slots.len() {
             self.grow();
         }
         name
     }
 
+    #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); 4 * self.slots.len()];
-        for slot in std::mem::replace(&mut self.slots, larger) {
-            if !slot.name.is_none() {
-                let position = self.position(slot.head, self.bytes(slot.name));
-                self.slots[position] = slot;
+        self.slots = vec![Name::NONE; 4 * self.slots.len()];
+        for name in self.iter() {
+            if let Err(position) = self.search(self.entries[name.index()].head, self.bytes(name)) {
+                self.slots[position] = name;
             }
         }
     }
 }
 
-/// The [`Slot::head`] of the first `length` of `bytes`.
+/// The [`Entry::head`] of the first `length` of `bytes`.
 #[inline(always)]
-fn head(bytes: &[u8], length: usize) -> u64 {
-    let padded = || std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
-    let word = u64::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
-    let unwanted_bits = 8 * HEAD.saturating_sub(length) as u32;
-    word & u64::MAX.unbounded_shr(unwanted_bits)
+fn head(bytes: &[u8], length: usize) -> [u64; 2] {
+    let chunk = bytes
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| padded(bytes));
+    let head = u128::from_le_bytes(chunk) & HEAD_MASKS[length.min(HEAD)];
+    [head as u64, (head >> 64) as u64]
+}
+
+#[cold]
+fn padded(bytes: &[u8]) -> [u8; HEAD] {
+    let mut chunk = [0; HEAD];
+    chunk[..bytes.len()].copy_from_slice(bytes);
+    chunk
 }
 
 #[inline(always)]
-fn hash(head: u64, bytes: &[u8]) -> usize {
+fn hash(head: [u64; 2], bytes: &[u8]) -> usize {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     // Both halves of a wide product, so that every bit of a word reaches the low bits.
     let mix = |word: u64| {
-        let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+        let product = u128::from(word) * u128::from(ODD);
         product as u64 ^ (product >> 64) as u64
     };
-    let mut hash = mix(head);
+    let mut hash = mix(head[0] ^ head[1].wrapping_mul(ODD));
     let mut rest = bytes;
     while rest.len() > HEAD
         && let Some((earlier, last)) = rest.split_last_chunk()

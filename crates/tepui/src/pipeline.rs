@@ -6,7 +6,7 @@ use tepui_link::{BindingStyle, Separation, relaxed};
 use tepui_source::{Diagnostics, Names, SourceMap, Span};
 
 use crate::reflect::Reflection;
-use crate::{Diagnostic, Emit, Includer, Options, Output, Severity, Source, Tgsi};
+use crate::{Compilation, Diagnostic, Emit, Includer, Options, Output, Severity, Source, Tgsi};
 
 /// One compilation. A step that gives `None` has reported why.
 pub(crate) struct Pipeline<'a> {
@@ -43,17 +43,13 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    pub fn run(&mut self) -> Option<Output> {
-        if self.options.emit == Emit::Preprocessed {
-            return Some(Output::Text(self.preprocessed_text()));
-        }
-        let module = self.optimised()?;
-        self.output(module)
+    /// The first of the three phases of a stage that is not linked. `-E` has only the last.
+    pub fn read(&mut self) -> Option<Module> {
+        (self.options.emit != Emit::Preprocessed).then(|| self.checked())?
     }
 
-    /// The source as a whole stage that is not linked.
-    pub fn optimised(&mut self) -> Option<Module> {
-        let mut module = self.checked()?;
+    /// The second phase.
+    pub fn improve(&mut self, mut module: Module) -> Option<Module> {
         self.lint(&module, self.front_end.is_unit);
         self.demote_discards(&mut module);
         self.relax(std::slice::from_mut(&mut module), Separation::Program)?;
@@ -64,6 +60,29 @@ impl<'a> Pipeline<'a> {
             self.number_interface(std::slice::from_mut(&mut module), BindingStyle::Glslc);
         }
         Some(module)
+    }
+
+    /// The last phase.
+    pub fn conclude(mut self, improved: Option<Module>) -> Compilation {
+        let output = match self.options.emit {
+            Emit::Preprocessed => Some(Output::Text(self.preprocessed_text())),
+            _ => improved.and_then(|module| self.output(module)),
+        };
+        let (reflection, trace, name) = (self.reflection.take(), self.trace(), self.source.name);
+        let (output, diagnostics, includes) = self.finish(output, name);
+        Compilation {
+            reflection: reflection.filter(|_| output.is_some()),
+            output,
+            diagnostics,
+            includes,
+            trace,
+        }
+    }
+
+    /// The source as a whole stage that is not linked.
+    pub fn optimised(&mut self) -> Option<Module> {
+        let module = self.checked()?;
+        self.improve(module)
     }
 
     /// Makes Vulkan's stages of OpenGL's, if the options ask for that.

@@ -153,16 +153,26 @@ impl Checker<'_> {
     pub(super) fn expect(&mut self, kind: TokenKind) -> Parsed<()> {
         match self.eat(kind) {
             true => Ok(()),
-            false => Err(self.expected(format_args!("`{}`", kind.punctuation()))),
+            false => Err(self.expected_punctuation(kind)),
+        }
+    }
+
+    #[cold]
+    fn expected_punctuation(&mut self, kind: TokenKind) -> SyntaxError {
+        self.expected(format_args!("`{}`", kind.punctuation()))
+    }
+
+    #[inline]
+    pub(super) fn expect_semicolon(&mut self) -> Parsed<()> {
+        match self.eat(TokenKind::Semicolon) {
+            true => Ok(()),
+            false => self.report_missing_semicolon(),
         }
     }
 
     /// Where the `;` is missing before what looks like a statement, parsing goes on as if it were there.
-    #[inline]
-    pub(super) fn expect_semicolon(&mut self) -> Parsed<()> {
-        if self.eat(TokenKind::Semicolon) {
-            return Ok(());
-        }
+    #[cold]
+    fn report_missing_semicolon(&mut self) -> Parsed<()> {
         let starts_statement = match self.word() {
             Word::None => false,
             Word::Name | Word::ReservedName | Word::Builtin(_) => {
@@ -318,13 +328,20 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn advance_past_type(&mut self, ty: Type) -> Token {
         let name = self.advance();
-        if ty == Type::U32 && self.text(name.name) == "unsigned" {
+        if ty == Type::U32 {
+            self.finish_unsigned_int(name);
+        }
+        name
+    }
+
+    #[inline(never)]
+    fn finish_unsigned_int(&mut self, name: Token) {
+        if self.text(name.name) == "unsigned" {
             match self.word() {
                 Word::Type(Type::I32) => _ = self.advance(),
                 _ => self.error(name.span, "`unsigned` must be followed by `int`"),
             }
         }
-        name
     }
 
     fn builtin_struct(&mut self, name: Name) -> Option<Type> {

@@ -33,6 +33,8 @@ use crate::tree::{Tree, Usage};
 /// [`tepui_ir::MAX_REGION_DEPTH`] for the regions that lowering adds.
 const MAX_NESTING: u32 = 400;
 
+const USUAL_GLOBALS: usize = 24;
+
 /// Qualifiers in any order, initialiser lists, and more.
 const PACK_420: Availability =
     Availability::desktop(420).or(&[Extension::ArbShadingLanguage420pack]);
@@ -91,6 +93,7 @@ pub fn check(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> (Module, Tree) {
+    let usual_functions = 1 + preprocessed.tokens.len() / 48;
     let mut checker = Checker {
         tokens: &preprocessed.tokens,
         directives: &preprocessed.directives,
@@ -98,7 +101,7 @@ pub fn check(
         token: Token::new(TokenKind::End, Name::NONE, Span::NONE),
         previous: Span::NONE,
         words: vec![Word::Unseen; names.count()],
-        versioned_words: Vec::with_capacity(32),
+        versioned_words: Vec::with_capacity(64),
         nesting: 0,
         language,
         options,
@@ -110,8 +113,8 @@ pub fn check(
         module: Module::new(language.stage, language.version, language.api, names),
         context: Context::default(),
         interface: Interface::new(language.api),
-        global_usage: Vec::new(),
-        functions: Vec::new(),
+        global_usage: Vec::with_capacity(USUAL_GLOBALS),
+        functions: Vec::with_capacity(usual_functions),
         member_indices: FxHashMap::default(),
         implicit_lengths: FxHashMap::default(),
         specialised_defaults: FxHashMap::default(),
@@ -120,6 +123,8 @@ pub fn check(
             false => Precision::None,
         },
     };
+    checker.module.globals.reserve(USUAL_GLOBALS);
+    checker.module.functions.reserve(usual_functions);
     checker.translation_unit();
     (checker.module, checker.tree)
 }

@@ -67,7 +67,7 @@ impl Scopes {
             bindings: Vec::with_capacity(names / 2),
             precisions: Vec::new(),
             replaced_precisions: Vec::new(),
-            starts: Vec::new(),
+            starts: Vec::with_capacity(8),
         }
     }
 

@@ -79,8 +79,11 @@ impl Preprocessor<'_> {
 
     pub(super) fn read_keyword(&mut self) -> (Token, Option<Keyword>) {
         let token = self.next_in_line();
-        let text = self.word(token);
-        let row = KEYWORDS.iter().find(|(name, _)| *name == text);
+        if token.kind != TokenKind::Identifier {
+            return (token, None);
+        }
+        let text = self.names.bytes(token.name);
+        let row = KEYWORDS.iter().find(|(name, _)| name.as_bytes() == text);
         (token, row.map(|&(_, keyword)| keyword))
     }
 
@@ -100,6 +103,7 @@ impl Preprocessor<'_> {
     pub(super) fn with_line<T>(&mut self, obey: impl FnOnce(&mut Self, &mut Vec<Token>) -> T) -> T {
         let mut line = std::mem::take(&mut self.line);
         line.clear();
+        line.reserve(32);
         loop {
             let token = self.next_in_line();
             line.push(token);

@@ -7,6 +7,7 @@ use tepui_source::{Location, Name, Names, Span};
 
 use super::limits::{MAX_JOINED_LENGTH, MAX_TOKENS};
 use super::macros::Macros;
+use super::quick::{self, Quick};
 use super::scan::{byte_at, is_blank, scan, skip_white_space};
 use crate::token::{Token, TokenFlags, TokenKind};
 
@@ -54,41 +55,79 @@ impl Lexer {
     /// before a comment, a directive, a possible macro, a line continuation or a fault.
     #[inline(never)]
     pub fn copy_plain(&mut self, names: &mut Names, macros: &Macros, tokens: &mut Vec<Token>) {
-        use TokenKind::{Hash, HashHash, Identifier, Number, Slash, Stray, String};
-        let text = &*self.text;
-        let bytes = text.as_bytes();
-        let mut offset = self.offset;
         while tokens.len() < MAX_TOKENS {
-            let start = skip_white_space(bytes, offset);
-            if start >= bytes.len() {
-                break;
+            self.copy_quick(names, macros, tokens);
+            match self.plain_token(names, macros) {
+                Some(token) => tokens.push(token),
+                None => break,
             }
-            let (kind, end) = scan(bytes, start);
-            let next = byte_at(bytes, end);
-            let mut name = Name::NONE;
-            if next == b'\\' {
-                break;
-            } else if matches!(kind, Identifier | Number) {
-                name = names.intern_part(text, start..end);
-                if !macros.is_plain(name, &bytes[start..end]) {
-                    break;
+        }
+    }
+
+    /// The part of [`Self::copy_plain`] that takes the short cut.
+    #[inline(never)]
+    fn copy_quick(&mut self, names: &mut Names, macros: &Macros, tokens: &mut Vec<Token>) {
+        // No token is shorter than a byte, so this keeps to the limit.
+        let end = self.offset + (MAX_TOKENS - tokens.len());
+        let mut rest = &self.text.as_bytes()[self.offset..end.min(self.text.len())];
+        let mut location = self.start.0 + self.offset as u32;
+        while let Some(window) = rest.first_chunk() {
+            let space = quick::space_length(window);
+            let (kind, name, length) = match quick::token(window, space) {
+                Quick::Punctuation(kind) => (kind, Name::NONE, 1),
+                Quick::Word(bytes, length) => {
+                    let start = (location - self.start.0) as usize + space;
+                    let name = names.intern_short(bytes, length, || &self.text[start..][..length]);
+                    if !macros.is_plain(name, bytes) {
+                        break;
+                    }
+                    (TokenKind::Identifier, name, length)
                 }
-            } else if matches!(kind, Hash | HashHash | Stray | String)
-                || (kind == Slash && matches!(next, b'/' | b'*'))
-            {
-                break;
-            }
+                Quick::Declined => break,
+            };
+            let start = location + space as u32;
+            location = start + length as u32;
             let mut flags = TokenFlags::empty();
-            flags.set(TokenFlags::SPACED, start > offset);
+            flags.set(TokenFlags::SPACED, space > 0);
             tokens.push(Token {
                 kind,
                 flags,
                 name,
-                span: self.span(start, end),
+                span: Span::new(Location(start), Location(location)),
             });
-            offset = end;
+            rest = &rest[space + length..];
         }
-        self.offset = offset;
+        self.offset = (location - self.start.0) as usize;
+    }
+
+    /// Reads the next token, if it is one for [`Self::copy_plain`].
+    #[inline(always)]
+    fn plain_token(&mut self, names: &mut Names, macros: &Macros) -> Option<Token> {
+        use TokenKind::{Hash, HashHash, Slash, Stray, String};
+        let bytes = self.text.as_bytes();
+        let start = skip_white_space(bytes, self.offset);
+        let (kind, end) = (start < bytes.len()).then(|| scan(bytes, start))?;
+        let next = byte_at(bytes, end);
+        if matches!(kind, Hash | HashHash | Stray | String)
+            || (kind == Slash && matches!(next, b'/' | b'*'))
+            || next == b'\\'
+        {
+            return None;
+        }
+        let name = name_of(kind, &self.text, start, end, names);
+        if !macros.is_plain(name, &bytes[start..]) {
+            return None;
+        }
+        let mut flags = TokenFlags::empty();
+        flags.set(TokenFlags::SPACED, start > self.offset);
+        self.offset = end;
+        let span = self.span(start, end);
+        Some(Token {
+            kind,
+            flags,
+            name,
+            span,
+        })
     }
 
     /// The next token of this line, or an end. The line end itself stays unread.
@@ -141,18 +180,39 @@ impl Lexer {
     #[inline(always)]
     fn token(&mut self, flags: TokenFlags, names: &mut Names) -> Token {
         let start = self.offset;
-        let (kind, end) = scan(self.text.as_bytes(), start);
-        self.offset = end;
-        let (kind, name) = if byte_at(self.text.as_bytes(), end) == b'\\' {
-            self.continued_token(start, names)
-        } else {
-            (kind, name_of(kind, &self.text, start, end, names))
+        let window = self.text.as_bytes()[start..].first_chunk();
+        let (kind, name) = match window.map_or(Quick::Declined, |window| quick::token(window, 0)) {
+            Quick::Punctuation(kind) => {
+                self.offset += 1;
+                (kind, Name::NONE)
+            }
+            Quick::Word(bytes, length) => {
+                self.offset += length;
+                let text = || &self.text[start..][..length];
+                (
+                    TokenKind::Identifier,
+                    names.intern_short(bytes, length, text),
+                )
+            }
+            Quick::Declined => self.any_token(names),
         };
         Token {
             kind,
             flags,
             name,
             span: self.span(start, self.offset),
+        }
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self, names: &mut Names) -> (TokenKind, Name) {
+        let start = self.offset;
+        let (kind, end) = scan(self.text.as_bytes(), start);
+        self.offset = end;
+        if byte_at(self.text.as_bytes(), end) == b'\\' {
+            self.continued_token(start, names)
+        } else {
+            (kind, name_of(kind, &self.text, start, end, names))
         }
     }
 

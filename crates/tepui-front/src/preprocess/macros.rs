@@ -46,15 +46,16 @@ pub struct Macros {
 }
 
 impl Macros {
+    #[inline]
     pub fn meaning(&self, name: Name, names: &Names) -> Meaning {
         match self.by_name.get(name.index()) {
             Some(&Some(meaning)) => meaning,
-            _ if may_be_predefined(names.text(name).as_bytes()) => Meaning::Reserved,
+            _ if may_be_predefined(names.bytes(name)) => Meaning::Reserved,
             _ => Meaning::Plain,
         }
     }
 
-    /// Whether the shader has never defined `name`, nor has the compiler.
+    /// Whether the shader has never defined `name`, nor has the compiler. `spelling` starts with it.
     #[inline(always)]
     pub fn is_plain(&self, name: Name, spelling: &[u8]) -> bool {
         !matches!(self.by_name.get(name.index()), Some(Some(_))) && !may_be_predefined(spelling)
@@ -62,7 +63,7 @@ impl Macros {
 
     fn set(&mut self, name: Name, meaning: Meaning) {
         if name.index() >= self.by_name.len() {
-            self.by_name.resize(2 * name.index() + 1, None);
+            self.by_name.resize(2 * name.index().max(128), None);
         }
         self.by_name[name.index()] = Some(meaning);
     }
@@ -213,6 +214,10 @@ impl Preprocessor<'_> {
 
     fn store_body(&mut self, body: &[Token], parameters: &[Name]) -> Range<usize> {
         let bodies = &mut self.macros.bodies;
+        if bodies.is_empty() {
+            bodies.reserve(256);
+            self.macros.definitions.reserve(32);
+        }
         let start = bodies.len();
         bodies.extend(body.iter().map(|&token| {
             let parameter = parameters.iter().position(|&name| name == token.name);

@@ -1,7 +1,7 @@
 //! The preprocessor: the bytes of a shader to all of its tokens.
 //!
-//! `scan` and `lexer` make tokens of a file, and `skip` passes over its dead text without making
-//! any. `reader` joins the files into one stream and hands directives to `directive`. `expand`
+//! `scan`, `quick` and `lexer` make tokens of a file, and `skip` passes over its dead text without
+//! making any. `reader` joins the files into one stream and hands directives to `directive`. `expand`
 //! replaces macros in that stream. `text` prints the result, for `-E`.
 
 mod condition;
@@ -15,6 +15,7 @@ mod line;
 mod macros;
 mod pragma;
 mod predefined;
+mod quick;
 mod reader;
 mod scan;
 mod skip;

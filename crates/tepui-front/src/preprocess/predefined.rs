@@ -15,10 +15,10 @@ pub enum Predefined {
     File,
 }
 
+/// It looks at two bytes, so the text may go on past the name.
 #[inline(always)]
-pub fn may_be_predefined(name: &[u8]) -> bool {
-    matches!(name.first(), Some(b'G' | b'_' | b'V'))
-        && (name.starts_with(b"GL_") || name.starts_with(b"__") || name == b"VULKAN")
+pub fn may_be_predefined(text: &[u8]) -> bool {
+    text.starts_with(b"GL") | text.starts_with(b"__") | text.starts_with(b"VU")
 }
 
 const fn stage_macro(stage: Stage) -> &'static str {

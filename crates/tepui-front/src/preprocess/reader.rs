@@ -116,9 +116,8 @@ impl<'a> Preprocessor<'a> {
     pub fn run(&mut self, source: Source<'_>) {
         self.open(source.name, source.bytes, Span::NONE);
         // Dense code has a token in three bytes; large files are mostly dead text.
-        self.result
-            .tokens
-            .reserve((source.bytes.len() / 3).min(4096));
+        let room = (source.bytes.len() / 3).min(16_384);
+        self.result.tokens.reserve(room + 32);
         self.read_version();
         self.define_from_options();
         let end = loop {

@@ -21,10 +21,7 @@ macro_rules! byte_table {
     }};
 }
 
-static IS_WORD: [bool; 256] =
-    byte_table!(false, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => true);
-
-static IS_WHITE_SPACE: [bool; 256] = byte_table!(false, b' ' | b'\t'..=b'\r' => true);
+pub(super) use byte_table;
 
 /// Most tokens are known by their first byte, and a table spares them a jump.
 static KIND_BY_FIRST_BYTE: [Option<TokenKind>; 256] = byte_table!(
@@ -55,6 +52,17 @@ pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)
 }
 
+/// Blanks and line ends. Like [`is_word`], it has no branch, so that it can test a vector of bytes.
+#[inline(always)]
+pub fn is_white_space(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
+}
+
+#[inline(always)]
+pub fn is_word(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
+}
+
 #[inline(always)]
 fn skip_while(bytes: &[u8], mut index: usize, test: impl Fn(u8) -> bool) -> usize {
     while index < bytes.len() && test(bytes[index]) {
@@ -65,13 +73,14 @@ fn skip_while(bytes: &[u8], mut index: usize, test: impl Fn(u8) -> bool) -> usiz
 
 #[inline(always)]
 fn skip_word(bytes: &[u8], index: usize) -> usize {
+    static IS_WORD: [bool; 256] =
+        byte_table!(false, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => true);
     skip_while(bytes, index, |byte| IS_WORD[usize::from(byte)])
 }
 
-/// Passes blanks and line ends.
 #[inline(always)]
 pub fn skip_white_space(bytes: &[u8], index: usize) -> usize {
-    skip_while(bytes, index, |byte| IS_WHITE_SPACE[usize::from(byte)])
+    skip_while(bytes, index, is_white_space)
 }
 
 /// The kind and the end of the token at `start`, which is neither white space nor a comment.

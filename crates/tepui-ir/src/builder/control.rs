@@ -9,14 +9,21 @@ impl Builder<'_> {
     /// and [`Self::close`], then push the instruction, then add its results.
     pub fn control(&mut self, regions: usize) -> Control {
         let first = self.body.regions.len();
-        self.body
-            .regions
-            .resize(first + regions, RegionData::default());
+        let control = Control::new(self.body.controls.len());
+        let blank = RegionData {
+            owner: Some(control),
+            ..RegionData::default()
+        };
+        self.body.regions.resize(first + regions, blank);
         self.body.controls.push(ControlData {
+            inst: Value::local(0),
+            around: Body::ROOT,
+            last_exit: None,
             regions: Slice::new(first, regions),
-            ..ControlData::default()
+            results: Values::default(),
+            hint: ControlHint::None,
         });
-        Control::new(self.body.controls.len() - 1)
+        control
     }
 
     pub fn set_hint(&mut self, control: Control, hint: ControlHint) {
@@ -26,7 +33,14 @@ impl Builder<'_> {
     /// Makes a region of `control` the one that receives instructions.
     pub fn open(&mut self, control: Control, position: usize) {
         let region = self.body.region(control, position);
+        if position > 0 {
+            let earlier = &self.body.regions[region.index() - 1];
+            self.body.regions[region.index()].earlier_params =
+                earlier.earlier_params + earlier.params.0.len;
+        }
+        self.body.inner_depth = self.body.inner_depth.max(self.open.len());
         self.open.push((region, self.pending.len()));
+        self.is_terminated = false;
     }
 
     /// Gives the open region, a case of a `switch`, its labels.
@@ -57,9 +71,9 @@ impl Builder<'_> {
         self.push(op, Type::VOID, operands);
     }
 
+    #[inline]
     pub fn is_terminated(&self) -> bool {
-        let last = self.open_insts().last();
-        last.is_some_and(|&value| self.body.inst(value).op.is_terminator())
+        self.is_terminated
     }
 
     /// Goes back to the enclosing region. One without a terminator ends in `Unreachable`.
@@ -73,6 +87,22 @@ impl Builder<'_> {
                 Slice::new(self.body.order.len(), insts.len());
             self.body.order.extend_from_slice(insts);
             self.pending.truncate(start);
+            self.link_exit(region);
+        }
+        let last = self.open_insts().last();
+        self.is_terminated = last.is_some_and(|&value| self.body.inst(value).op.is_terminator());
+    }
+
+    /// Lists a closed region among the exits of the control instruction that its terminator names.
+    fn link_exit(&mut self, region: Region) {
+        let target = match self.body.terminator(region).op {
+            Op::Break(target) | Op::Continue(target) => Some(target),
+            Op::Yield | Op::Fallthrough => self.body.owner(region),
+            _ => None,
+        };
+        if let Some(target) = target {
+            let earlier = self.body.controls[target.index()].last_exit.replace(region);
+            self.body.regions[region.index()].earlier_exit = earlier;
         }
     }
 

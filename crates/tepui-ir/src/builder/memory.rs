@@ -18,26 +18,37 @@ impl Builder<'_> {
         if indices.is_empty() {
             return pointer;
         }
+        if let (&[index], false) = (indices, pointer.is_local()) {
+            let (ty, index) = self.step(self.ty(pointer), index);
+            return self.push(Op::Access, ty, &[pointer, index]);
+        }
         let (ty, operands) = self.extended_path(pointer, indices);
         self.push(Op::Access, ty, &operands)
     }
 
     /// The type and operands of the `Access` that goes on from `pointer` by `indices`.
-    ///
-    /// An index that has turned out to be negative becomes 0. GLSL leaves that access undefined,
-    /// but no target may state it, even in code that never runs.
     pub fn extended_path(&mut self, pointer: Value, indices: &[Value]) -> (Type, Operands) {
         let mut ty = self.ty(pointer);
         let (root, earlier) = self.body.path(pointer);
         let mut operands = Operands::new();
         operands.push(root);
         earlier.iter().for_each(|&index| operands.push(index));
-        for &index in indices {
-            let number = self.module.as_integer(index).unwrap_or(0);
-            ty = self.module.types.part_pointer(ty, number as u32);
-            operands.push(if number < 0 { self.int(0) } else { index });
+        for &(mut index) in indices {
+            (ty, index) = self.step(ty, index);
+            operands.push(index);
         }
         (ty, operands)
+    }
+
+    /// The type of a pointer to a part, and the index by which an `Access` names that part.
+    ///
+    /// An index that has turned out to be negative becomes 0. GLSL leaves that access undefined,
+    /// but no target may state it, even in code that never runs.
+    #[inline]
+    pub fn step(&mut self, pointer: Type, index: Value) -> (Type, Value) {
+        let number = self.module.as_integer(index).unwrap_or(0);
+        let part = self.module.types.part_pointer(pointer, number as u32);
+        (part, if number < 0 { self.int(0) } else { index })
     }
 
     /// A pointer to the member, element, column or component at a constant index.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use tepui_source::{Location, Name};
 
 use crate::body::{RegionData, Slice};
-use crate::{Body, Inst, Mode, Module, Op, Origin, Region, Type, Value};
+use crate::{Body, Inst, Inventory, Mode, Module, Op, Origin, Region, Type, Value};
 
 /// A short list of values.
 pub type Operands = SmallVec<[Value; 6]>;
@@ -46,6 +46,7 @@ pub struct Builder<'m> {
     pending: Vec<Value>,
     /// Each open region, and where its instructions start in `pending`.
     open: SmallVec<[(Region, usize); 8]>,
+    is_terminated: bool,
 }
 
 impl<'m> Builder<'m> {
@@ -68,7 +69,15 @@ impl<'m> Builder<'m> {
             },
             pending: Vec::with_capacity(insts),
             open: smallvec::smallvec![(Body::ROOT, 0)],
+            is_terminated: false,
         }
+    }
+
+    /// Makes room for this many more control instructions, most of which have two regions.
+    pub fn reserve_controls(&mut self, controls: usize) {
+        self.body.controls.reserve(controls);
+        self.body.inside_out.reserve(controls);
+        self.body.regions.reserve(2 * controls);
     }
 
     /// Closes the root region.
@@ -89,11 +98,53 @@ impl<'m> Builder<'m> {
     }
 
     /// Appends an instruction exactly as given.
-    #[inline]
+    #[inline(never)]
     pub fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.push_inline(op, ty, operands)
+    }
+
+    /// [`Self::push`] for the inner loop of a pass, where the number of operands is known.
+    #[inline(always)]
+    pub fn push_inline(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        use Op::{Access, Alu, Construct, Extract, Load, Shuffle, Store};
         let value = self.define(op, ty, operands);
         self.pending.push(value);
+        self.is_terminated = false;
+        if !matches!(
+            op,
+            Alu(_) | Shuffle(_) | Extract(_) | Construct | Access | Load | Store
+        ) {
+            self.take_note(value, op, ty);
+        }
         value
+    }
+
+    /// Appends a twin of another body's instruction, name and all, unless it might fold.
+    #[inline(always)]
+    pub fn push_unless_constant<const N: usize>(
+        &mut self,
+        like: &Inst,
+        operands: [Value; N],
+    ) -> Option<Value> {
+        if operands.iter().all(|operand| operand.is_const()) {
+            return None;
+        }
+        let value = self.push_inline(like.op, like.ty, &operands);
+        self.body.insts[value.index()].origin.name = like.origin.name;
+        Some(value)
+    }
+
+    /// Keeps what a body knows of its rarer instructions.
+    #[inline(never)]
+    fn take_note(&mut self, value: Value, op: Op, ty: Type) {
+        self.is_terminated = op.is_terminator();
+        self.body.inventory |= Inventory::of(op, ty, self.mode);
+        if let Some(control) = op.control() {
+            let around = self.region();
+            let data = &mut self.body.controls[control.index()];
+            (data.inst, data.around) = (value, around);
+            self.body.inside_out.push(control);
+        }
     }
 
     /// Appends an instruction, unless it folds to a constant.
@@ -106,6 +157,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Names a value after the variable that holds it, unless it has a name or is not local.
+    #[inline]
     pub fn suggest_name(&mut self, value: Value, name: Name) {
         if let Some(inst) = self.body.insts.get_mut(value.index())
             && inst.origin.name.is_none()
@@ -114,7 +166,7 @@ impl<'m> Builder<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = Value::local(self.body.insts.len());
         self.body.insts.push(Inst {
@@ -127,8 +179,13 @@ impl<'m> Builder<'m> {
             },
             operands: Slice::new(self.body.operands.len(), operands.len()),
         });
-
-        self.body.operands.extend_from_slice(operands);
+        // A copy of unknown length is a call, which costs more than the few operands do.
+        match *operands {
+            [] => {}
+            [only] => self.body.operands.push(only),
+            [first, second] => self.body.operands.extend_from_slice(&[first, second]),
+            _ => self.body.operands.extend_from_slice(operands),
+        }
         value
     }
 }

@@ -35,6 +35,11 @@ impl Lanes {
         self.count as usize
     }
 
+    /// Equal for equal lanes, for a hash.
+    pub const fn bits(self) -> u16 {
+        self.packed
+    }
+
     pub const fn get(self, index: usize) -> Lane {
         let bits = (self.packed >> (4 * index)) as usize;
         Lane {
@@ -49,12 +54,16 @@ impl Lanes {
 
     /// Whether these are the first components of the first source, in order.
     pub fn is_prefix(self) -> bool {
-        self.packed == 0x3210 & ((1u32 << (4 * self.count)) - 1) as u16
+        self.packed == 0x3210 & self.used_bits()
     }
 
     /// Whether all lanes are the same.
     pub fn is_splat(self) -> bool {
-        self.iter().all(|lane| lane == self.get(0))
+        self.packed == ((self.packed & 0xF) * 0x1111) & self.used_bits()
+    }
+
+    const fn used_bits(self) -> u16 {
+        ((1u32 << (4 * self.count)) - 1) as u16
     }
 }
 

@@ -157,11 +157,11 @@ impl Type {
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self.kind(), Some(ScalarKind::Float))
+        self.has_component_among(Scalar::F16, Scalar::F64)
     }
 
     pub const fn is_integer(self) -> bool {
-        matches!(self.kind(), Some(ScalarKind::Signed | ScalarKind::Unsigned))
+        self.has_component_among(Scalar::I8, Scalar::U64)
     }
 
     pub const fn is_signed(self) -> bool {
@@ -169,7 +169,12 @@ impl Type {
     }
 
     pub const fn is_bool(self) -> bool {
-        matches!(self.kind(), Some(ScalarKind::Bool))
+        self.has_component_among(Scalar::Bool, Scalar::Bool)
+    }
+
+    /// The scalars of one kind are neighbours in [`Scalar`].
+    const fn has_component_among(self, first: Scalar, last: Scalar) -> bool {
+        self.0 >> 4 >= first as u32 && self.0 >> 4 <= last as u32
     }
 
     /// The components of a vector or the rows of a matrix. Every other type has 1.
@@ -192,9 +197,11 @@ impl Type {
 
     /// The scalar or vector of this numeric type's scalar that has `width` components.
     pub const fn with_width(self, width: usize) -> Type {
-        match self.component() {
-            Some(scalar) => Type::vector(scalar, width),
-            None => self,
+        debug_assert!(matches!(width, 1..=4));
+        if self.is_numeric() {
+            Type(self.0 & !0b1111 | (width as u32 - 1))
+        } else {
+            self
         }
     }
 

@@ -95,7 +95,8 @@ impl Scalar {
             Scalar::F16 => half::f16::from_bits(bits as u16).to_f64(),
             Scalar::F32 => f32::from_bits(bits as u32).into(),
             Scalar::F64 => f64::from_bits(bits),
-            _ => self.integer(bits) as f64,
+            Scalar::U64 => bits as f64,
+            _ => self.integer(bits) as i64 as f64,
         }
     }
 

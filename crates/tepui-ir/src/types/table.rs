@@ -320,7 +320,11 @@ impl Types {
 
     /// The type of a component, column, element or member. Only a struct looks at `index`.
     /// Gives [`Type::ERROR`] where there is no such part.
+    #[inline]
     pub fn part(&self, ty: Type, index: u32) -> Type {
+        if ty.is_vector() {
+            return ty.with_width(1);
+        }
         match self.data(ty) {
             Some(TypeData::Array(element, _)) => *element,
             Some(TypeData::Special(Special::Matrix(matrix))) => Type::scalar(matrix.component),
@@ -329,25 +333,29 @@ impl Types {
                 member.map_or(Type::ERROR, |member| member.ty)
             }
             _ if ty.is_matrix() => ty.column(),
-            _ if ty.is_vector() => ty.with_width(1),
             _ => Type::ERROR,
         }
     }
 
     /// The type of a pointer to a part of what `pointer` points to.
+    #[inline]
     pub fn part_pointer(&self, pointer: Type, index: u32) -> Type {
         let Some(space) = pointer.space() else {
             return Type::ERROR;
         };
         let whole = pointer.pointee();
-        let mut layout = pointer.layout();
+        let layout = pointer.layout();
         if let Some(block) = self.as_struct(whole).filter(|s| s.is_block)
             && let Some(member) = block.members.get(index as usize)
         {
-            layout = Layout {
-                row_major: member.qualifiers.flags.contains(Qualifier::ROW_MAJOR),
-                ..layout
-            };
+            let row_major = member.qualifiers.flags.contains(Qualifier::ROW_MAJOR);
+            return member.ty.pointer(
+                space,
+                Layout {
+                    row_major,
+                    ..layout
+                },
+            );
         }
         self.part(whole, index).pointer(space, layout)
     }

@@ -1,6 +1,6 @@
 //! The call graph, and what each function does to the world outside it.
 
-use tepui_ir::{AddressSpace, Body, Effects, FunctionId, Module, Op};
+use tepui_ir::{AddressSpace, Body, Effects, FunctionId, Inventory, Module, Op};
 
 use super::memory;
 
@@ -39,13 +39,13 @@ impl CallGraph {
             } else if !std::mem::replace(&mut is_seen[function.index()], true) {
                 stack.push((function, true));
                 let callees = &mut graph.callees[function.index()];
-                if let (Some(body), 2..) = (&module.function(function).body, module.functions.len())
+                if let Some(body) = &module.function(function).body
+                    && body.has(Inventory::CALL)
                 {
-                    body.walk(Body::ROOT, &mut |_, inst| {
-                        if let Op::Call(callee) = inst.op {
-                            callees.push(callee);
-                        }
-                    });
+                    callees.extend(body.definitions().iter().filter_map(|inst| match inst.op {
+                        Op::Call(callee) => Some(callee),
+                        _ => None,
+                    }));
                 }
                 stack.extend(callees.iter().map(|&callee| (callee, false)));
             }

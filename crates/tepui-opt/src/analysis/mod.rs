@@ -6,9 +6,7 @@ pub mod interface;
 pub mod memory;
 mod nonuniform;
 pub mod offsets;
-mod structure;
 
 pub use crate::passes::dead_code::demanded_components;
 pub use counted_loop::{CountedLoop, counted_loop};
 pub use nonuniform::{NonUniform, may_have_nonuniform};
-pub use structure::{Exit, Structure};

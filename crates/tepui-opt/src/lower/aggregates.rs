@@ -19,8 +19,8 @@ const MAX_BATCH_BYTES: usize = 16;
 /// `must_split` picks. All of a copy's loads come before its stores, unless it is large.
 pub fn split_aggregate_accesses(module: &mut Module, must_split: impl Fn(&Module, Type) -> bool) {
     super::for_each_body(module, |module, body| {
-        let mut values = (0..body.value_count()).map(Value::local);
-        values.find(|&value| is_picked(module, body, body.inst(value), &must_split))?;
+        let mut insts = body.definitions().iter();
+        insts.find(|inst| is_picked(module, body, inst, &must_split))?;
         let mut splitter = Splitter {
             out: Folder::new(module, body, PassSet::NONE),
             must_split: &must_split,

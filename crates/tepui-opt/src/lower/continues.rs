@@ -5,17 +5,15 @@
 use tepui_ir::{Control, Inst, Module, Op, Operands, Value};
 
 use crate::PassSet;
-use crate::analysis::Structure;
 use crate::rebuild::{Folder, Replay, Source, end_control};
 
 /// Tells whether any loop had to change.
 pub fn continue_only_at_end(module: &mut Module) -> bool {
     let mut is_changed = false;
     super::for_each_body(module, |module, body| {
-        let structure = Structure::new(body);
         let continues_early = |index| {
             let control = Control::new(index);
-            let mut exits = structure.continues(control);
+            let mut exits = body.continues(control);
             exits.any(|exit| exit.region != body.region(control, 0))
         };
         let is_picked: Vec<bool> = (0..body.control_count()).map(continues_early).collect();

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use tepui_ir::{Body, Control, Inst, Mode, Module, Op, Operands, Type, Value, Values};
 
 use crate::PassSet;
-use crate::analysis::Structure;
 use crate::rebuild::{Folder, Replay, Source, end_control};
 
 /// Which exits a target can express.
@@ -41,15 +40,14 @@ fn crossings(body: &Body, rules: ExitRules) -> Option<Vec<Crossings>> {
     if body.control_count() < 2 {
         return None;
     }
-    let structure = Structure::new(body);
-    let op_of = |control| body.inst(structure.inst(control)).op;
+    let op_of = |control| body.control_op(control);
     let mut crossings = vec![Crossings::new(); body.control_count()];
-    for &target in &structure.inside_out {
-        for exit in structure
+    for &target in body.inside_out() {
+        for exit in body
             .exits(target)
             .filter(|exit| !matches!(exit.op, Op::Yield | Op::Fallthrough))
         {
-            let between = structure
+            let between = body
                 .enclosing(exit.region)
                 .take_while(|&control| control != target);
             let crossed: SmallVec<[Control; 4]> = between
@@ -136,6 +134,7 @@ impl Lowering<'_, '_> {
         self.out.terminate(source.op(own), &results);
     }
 
+    #[inline(never)]
     fn control(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let body = source.body;
         let outer = self.innermost.replace(control);

@@ -32,7 +32,7 @@ pub use registers::{OutputUse, RegisterTarget, for_registers};
 pub use subroutines::{Subroutines, subroutines_to_switches};
 pub use switches::switches_to_ifs;
 
-use tepui_ir::{Body, Inst, Module, Value};
+use tepui_ir::{Body, Inst, Module};
 
 /// Gives each function the body that `lower` makes of it, if it makes one.
 pub fn for_each_body(
@@ -52,8 +52,7 @@ pub fn for_each_body(
     }
 }
 
-/// The first instruction, parameter or result that passes a test. It may stand in no region.
+/// The first instruction, parameter or result that passes a test.
 fn find_inst(body: &Body, mut test: impl FnMut(&Inst) -> bool) -> Option<&Inst> {
-    let mut insts = (0..body.value_count()).map(|index| body.inst(Value::local(index)));
-    insts.find(|inst| test(inst))
+    body.definitions().iter().find(|inst| test(inst))
 }

@@ -6,7 +6,8 @@
 
 use rustc_hash::FxHashMap;
 use tepui_ir::{
-    AddressSpace, Body, Const, Global, Inst, Module, Op, Precision, Qualifier, Region, Value,
+    AddressSpace, Body, Const, Global, Inst, Inventory, Module, Op, Precision, Qualifier, Region,
+    Value,
 };
 use tepui_source::Name;
 
@@ -25,6 +26,9 @@ enum State {
 }
 
 pub fn run(module: &mut Module, body: &Body, _: &Context) -> Option<Body> {
+    if !body.has(Inventory::COMPOSITE_VARIABLE) {
+        return None;
+    }
     let mut states = FxHashMap::default();
     survey(module, body, Body::ROOT, &mut states);
     states.retain(|_, state| matches!(state, State::CopyOf(_)));
@@ -45,7 +49,7 @@ fn survey(module: &Module, body: &Body, region: Region, states: &mut FxHashMap<V
         if let Some(control) = inst.op.control() {
             body.regions(control)
                 .for_each(|inner| survey(module, body, inner, states));
-        } else if inst.op == Op::Variable && module.types.is_aggregate(inst.ty.pointee()) {
+        } else if matches!(inst.op, Op::Variable) && module.types.is_aggregate(inst.ty.pointee()) {
             states.insert(value, State::Fresh(region));
         } else if !states.is_empty() {
             for (position, &operand) in body.operands(inst).iter().enumerate() {

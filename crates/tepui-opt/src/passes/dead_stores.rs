@@ -38,6 +38,9 @@ fn find_overwritten(module: &Module, body: &Body, region: Region, dead: &mut FxH
     let overlap = |first, second| memory::overlap(module, body, first, second);
     for &value in body.insts(region).iter().rev() {
         let inst = body.inst(value);
+        if inst.op.is_pure() {
+            continue;
+        }
         match (inst.op, body.operands(inst)) {
             (Op::Store | Op::StoreMasked(_), &[pointer, _]) => {
                 if overwritten
@@ -45,7 +48,9 @@ fn find_overwritten(module: &Module, body: &Body, region: Region, dead: &mut FxH
                     .any(|&later| overlap(pointer, later) == Overlap::Same)
                 {
                     dead.insert(value);
-                } else if inst.op == Op::Store && !memory::is_volatile(module, body, pointer) {
+                } else if matches!(inst.op, Op::Store)
+                    && !memory::is_volatile(module, body, pointer)
+                {
                     if overwritten.len() == WINDOW {
                         overwritten.remove(0);
                     }

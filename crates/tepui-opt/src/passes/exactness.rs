@@ -6,8 +6,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::{
-    Body, Control, FunctionId, Global, GlobalId, Inst, Module, Op, Qualifier, Region, Type, Value,
-    ValueKind,
+    Body, Control, FunctionId, Global, GlobalId, Inst, Inventory, Module, Op, Qualifier, Region,
+    Type, Value, ValueKind,
 };
 
 const EXACT: Qualifier = Qualifier::PRECISE.union(Qualifier::INVARIANT);
@@ -63,6 +63,9 @@ fn seeds(module: &Module, everywhere: bool) -> Vec<Node> {
         let params = function.params.iter().zip(body.params(Body::ROOT).iter());
         let precise = params.filter(|(param, _)| param.flags.contains(Qualifier::PRECISE));
         seeds.extend(precise.map(|(_, value)| Node::Value(id, value)));
+        if !everywhere && exact_types.is_empty() && !body.has(Inventory::PRECISE_VARIABLE) {
+            continue;
+        }
         for value in (0..body.value_count()).map(Value::local) {
             let inst = body.inst(value);
             let is_seed = match inst.op {

@@ -7,7 +7,7 @@
 
 use tepui_ir::{Alu, Body, Control, ControlHint, Inst, Mode, Module, Op, Operands, Region, Value};
 
-use crate::analysis::{Structure, memory};
+use crate::analysis::memory;
 use crate::context::Context;
 use crate::rebuild::{Folder, Replay, Source};
 
@@ -15,11 +15,10 @@ use crate::rebuild::{Folder, Replay, Source};
 const MAX_COST: u32 = 12;
 
 pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> {
-    let structure = Structure::new(body);
     // The cost of each `if` that is flattened.
     let mut costs = vec![None; body.control_count()];
-    for &control in &structure.inside_out {
-        if let Op::If(_) = body.inst(structure.inst(control)).op {
+    for &control in body.inside_out() {
+        if let Op::If(_) = body.control_op(control) {
             costs[control.index()] = flattened_cost(module, body, control, &costs);
         }
     }
@@ -123,6 +122,7 @@ impl<'m> Replay<'m> for Flattener<'m> {
 }
 
 impl Flattener<'_> {
+    #[inline(never)]
     fn flatten(&mut self, source: &mut Source, branch: Control, inst: &Inst) {
         let body = source.body;
         let condition = source.operands(inst)[0];

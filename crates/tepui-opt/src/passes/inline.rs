@@ -10,7 +10,6 @@ use tepui_ir::{
 };
 
 use crate::PassSet;
-use crate::analysis::Structure;
 use crate::analysis::calls::{self, CallGraph};
 use crate::rebuild::{Folder, Replay, Source};
 
@@ -71,6 +70,8 @@ pub fn inline_chosen(module: &mut Module, is_chosen: &[bool]) -> Option<Function
         .collect();
     let mut pending: Vec<FunctionId> = calls::roots(module).collect();
     let mut refused = None;
+    let rooms = originals.iter().flatten().map(Callee::room);
+    let mut room_for_all = rooms.reduce(|all, one| (all.0 + one.0, all.1 + one.1));
     while let Some(function) = pending.pop() {
         let (Some(original), None) = (
             &originals[function.index()],
@@ -78,8 +79,10 @@ pub fn inline_chosen(module: &mut Module, is_chosen: &[bool]) -> Option<Function
         ) else {
             continue;
         };
+        // The first to be built is `main`, into which most of the code goes.
+        let (size, controls) = room_for_all.take().unwrap_or(original.room());
         let mut inliner = Inliner {
-            out: Folder::new(module, &original.body, PassSet::NONE),
+            out: Folder::with_capacity(module, size, controls, PassSet::NONE),
             originals: &originals,
             is_chosen,
             open_calls: 0,
@@ -117,7 +120,6 @@ pub fn drop_unreachable(module: &mut Module, graph: &CallGraph) {
 
 struct Callee {
     body: Body,
-    depth: usize,
     /// Whether it returns anywhere but at its end.
     returns_early: bool,
 }
@@ -126,14 +128,14 @@ impl Callee {
     fn new(body: Body) -> Callee {
         let mut inner = (1..body.region_count()).map(Region::new);
         Callee {
-            depth: Structure::new(&body).depth,
-            returns_early: inner.any(|region| {
-                body.insts(region)
-                    .last()
-                    .is_some_and(|&end| body.inst(end).op == Op::Return)
-            }),
+            returns_early: inner.any(|region| matches!(body.terminator(region).op, Op::Return)),
             body,
         }
+    }
+
+    /// Its instructions and its control instructions.
+    fn room(&self) -> (usize, usize) {
+        (self.body.value_count(), self.body.control_count())
     }
 }
 
@@ -179,12 +181,13 @@ impl<'a> Inliner<'a, '_> {
         self.originals[function.index()].as_ref().filter(|callee| {
             self.is_chosen[function.index()]
                 && self.open_calls < MAX_NESTED_CALLS
-                && self.out.raw.depth() + callee.depth <= MAX_REGION_DEPTH
+                && self.out.raw.depth() + callee.body.depth() <= MAX_REGION_DEPTH
                 && self.out.body().value_count() < MAX_SIZE
         })
     }
 
     /// Replays a function in place of its call, and gives what it returns.
+    #[inline(never)]
     fn expand(&mut self, callee: &Callee, call: &Inst, arguments: &Operands) -> Option<Value> {
         let mut source = Source::new(&callee.body);
         for (param, &argument) in callee.body.params(Body::ROOT).iter().zip(arguments) {

@@ -1,23 +1,18 @@
 //! Gives `length()` its value for a global array that was declared with `[]`, now that no other
 //! unit can make it longer.
 
-use tepui_ir::{Body, Inst, Module, Op, Value};
+use tepui_ir::{Body, Inst, Inventory, Module, Op, Value};
 
 use crate::PassSet;
 use crate::lower::for_each_body;
 use crate::rebuild::{Folder, Replay, Source};
 
 pub fn settle(module: &mut Module) {
-    if !module
-        .globals
-        .iter()
-        .any(|global| module.types.as_array(global.ty).is_some())
-    {
-        return;
-    }
     for_each_body(module, |module, body| {
-        let mut insts = (0..body.value_count()).map(|index| body.inst(Value::local(index)));
-        insts.find_map(|inst| length(module, body, inst))?;
+        let is_fixed = |inst: &Inst| length(module, body, inst).is_some();
+        if !body.has(Inventory::ARRAY_LENGTH) || !body.definitions().iter().any(is_fixed) {
+            return None;
+        }
         let mut settler = Settler {
             out: Folder::new(module, body, PassSet::NONE),
         };

@@ -10,7 +10,7 @@
 //! copied through a temporary. No pass moves a load, so none gathers them again.
 
 use tepui_ir::layout::Packing;
-use tepui_ir::{AddressSpace, Body, Inst, Module, Op, Value};
+use tepui_ir::{AddressSpace, Body, Inst, Inventory, Module, Op, Value};
 
 use crate::PassSet;
 use crate::context::Context;
@@ -18,8 +18,10 @@ use crate::lower::aggregates;
 use crate::rebuild::{Folder, Replay, Source};
 
 pub fn run(module: &mut Module, body: &Body, _: &Context) -> Option<Body> {
-    let mut values = (0..body.value_count()).map(Value::local);
-    values.find(|&value| is_buffer_copy(module, body, body.inst(value)))?;
+    let is_picked = |inst: &Inst| is_buffer_copy(module, body, inst);
+    if !body.has(Inventory::COPY) || !body.definitions().iter().any(is_picked) {
+        return None;
+    }
     let mut splitter = Splitter {
         out: Folder::new(module, body, PassSet::NONE),
     };
@@ -32,7 +34,7 @@ fn is_buffer_copy(module: &Module, body: &Body, inst: &Inst) -> bool {
         let ty = module.type_of(body, pointer);
         ty.layout().packing != Packing::None || ty.space() == Some(AddressSpace::Workgroup)
     };
-    inst.op == Op::Copy && body.operands(inst).iter().any(is_in_buffer)
+    matches!(inst.op, Op::Copy) && body.operands(inst).iter().any(is_in_buffer)
 }
 
 struct Splitter<'m> {

@@ -5,11 +5,11 @@
 //! running the loop's own step and test, so wrapping and rounding are as at run time.
 
 use tepui_ir::{
-    AddressSpace, Body, Const, Control, ControlHint, Inst, MAX_REGION_DEPTH, Module, Op, Operands,
-    Region, Value,
+    AddressSpace, Body, Const, Control, ControlHint, Inst, Inventory, MAX_REGION_DEPTH, Module, Op,
+    Operands, Region, Value,
 };
 
-use crate::analysis::{CountedLoop, Structure, counted_loop, memory};
+use crate::analysis::{CountedLoop, counted_loop, memory};
 use crate::context::Context;
 use crate::rebuild::{Folder, Replay, Source};
 
@@ -35,16 +35,14 @@ struct Unrolling {
 }
 
 pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> {
-    let structure = Structure::new(body);
-    let is_loop = |&control: &Control| matches!(body.inst(structure.inst(control)).op, Op::Loop(_));
     // A loop becomes up to two blocks, one inside the other.
-    if !structure.inside_out.iter().any(is_loop) || 2 * structure.depth > MAX_REGION_DEPTH {
+    if !body.has(Inventory::LOOP) || 2 * body.depth() > MAX_REGION_DEPTH {
         return None;
     }
     let mut unrollings: Vec<Option<Unrolling>> = (0..body.control_count()).map(|_| None).collect();
     // With the loops inside unrolled.
     let mut sizes = vec![0; body.control_count()];
-    for &control in &structure.inside_out {
+    for &control in body.inside_out() {
         let size_of = |&value: &Value| {
             1 + body
                 .inst(value)
@@ -61,7 +59,7 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
             module,
             body,
             context,
-            structure.inst(control),
+            body.control_inst(control),
             control,
             size,
         );
@@ -73,7 +71,6 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
     unrollings.iter().flatten().next()?;
     let mut unroller = Unroller {
         out: Folder::new(module, body, context.passes),
-        structure: &structure,
         unrollings: &unrollings,
         trip_ends: vec![None; body.control_count()],
     };
@@ -147,7 +144,6 @@ fn indexes_divisible(
 
 struct Unroller<'a, 'm> {
     out: Folder<'m>,
-    structure: &'a Structure,
     unrollings: &'a [Option<Unrolling>],
     /// For each loop that is being unrolled, the block that its `Continue` leaves.
     trip_ends: Vec<Option<Control>>,
@@ -183,8 +179,8 @@ impl Unroller<'_, '_> {
         unrolling: &Unrolling,
     ) {
         let region = source.body.region(control, 0);
-        let continues_early = self
-            .structure
+        let continues_early = source
+            .body
             .continues(control)
             .any(|exit| exit.region != region);
         let mut arguments = source.operands(inst);

@@ -22,6 +22,7 @@ struct Scope {
 pub struct Folder<'m> {
     /// For what needs no simplifying. Regions and exits must go through the folder.
     pub raw: Builder<'m>,
+    is_verbatim: bool,
     rule_depth_left: u32,
     numbering: Option<Numbering>,
     merges: Merges,
@@ -33,9 +34,21 @@ pub struct Folder<'m> {
 impl<'m> Folder<'m> {
     /// A folder for a body of about the size of `old`. Of `passes`, it heeds `algebra` and `cse`.
     pub fn new(module: &'m mut Module, old: &Body, passes: PassSet) -> Folder<'m> {
-        let size = old.value_count();
+        Folder::with_capacity(module, old.value_count(), old.control_count(), passes)
+    }
+
+    /// A folder with room for this many instructions, and control instructions among them.
+    pub fn with_capacity(
+        module: &'m mut Module,
+        size: usize,
+        controls: usize,
+        passes: PassSet,
+    ) -> Folder<'m> {
+        let mut raw = Builder::with_capacity(module, size);
+        raw.reserve_controls(controls);
         Folder {
-            raw: Builder::with_capacity(module, size),
+            raw,
+            is_verbatim: !passes.contains(Pass::Algebra) && !passes.contains(Pass::Cse),
             rule_depth_left: if passes.contains(Pass::Algebra) {
                 MAX_RULE_DEPTH
             } else {
@@ -44,10 +57,16 @@ impl<'m> Folder<'m> {
             numbering: passes
                 .contains(Pass::Cse)
                 .then(|| Numbering::with_capacity(size)),
-            merges: Merges::default(),
+            merges: Merges::with_capacity(controls),
             scopes: SmallVec::new(),
             assumptions: Vec::new(),
         }
+    }
+
+    /// Whether it applies no rule and reuses no value.
+    #[inline]
+    pub fn is_verbatim(&self) -> bool {
+        self.is_verbatim
     }
 
     pub fn finish(self) -> Body {
@@ -79,7 +98,33 @@ impl<'m> Folder<'m> {
 
     /// Gives the value of an instruction that is neither control nor terminator, and appends
     /// whatever that takes.
+    #[inline(never)]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        match *operands {
+            [x] => self.emit_array(op, ty, [x]),
+            [x, y] => self.emit_array(op, ty, [x, y]),
+            _ => self.emit_slice(op, ty, operands),
+        }
+    }
+
+    /// [`Self::emit`], compiled for one number of operands, so that no step loops over them.
+    #[inline(never)]
+    pub(super) fn emit_array<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: [Value; N],
+    ) -> Value {
+        self.simplify_and_append(op, ty, &operands)
+    }
+
+    #[inline(never)]
+    fn emit_slice(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.simplify_and_append(op, ty, operands)
+    }
+
+    #[inline(always)]
+    fn simplify_and_append(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         if let Some(constant) = self.raw.module.fold(op, ty, operands) {
             return constant.into();
         }
@@ -91,33 +136,40 @@ impl<'m> Folder<'m> {
                 return value;
             }
         }
-        if self.numbering.is_some() && self.is_repeatable(op, operands) {
-            self.number(op, ty, operands)
-        } else {
-            self.raw.push(op, ty, operands)
-        }
+        let may_reuse = self.numbering.is_some() && self.is_repeatable(op, operands);
+        self.append(op, ty, operands, may_reuse)
     }
 
     /// Whether an earlier twin that is in scope has the same value.
+    #[inline(always)]
     fn is_repeatable(&self, op: Op, operands: &[Value]) -> bool {
         match op {
             Op::Variable => false,
             Op::Load => memory::is_constant(self.module(), self.body(), operands[0]),
-            _ => Effects::DERIVATIVE.contains(op.effects()),
+            _ => op.is_pure() || Effects::DERIVATIVE.contains(op.effects()),
         }
     }
 
     /// Reuses a twin that is in scope, or else appends the instruction as it is.
+    #[inline(never)]
     pub fn number(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let Some(numbering) = &mut self.numbering else {
-            return self.raw.push(op, ty, operands);
-        };
-        let key = Key::new(op, ty, self.raw.mode, operands);
-        numbering.find(self.raw.body(), &key).unwrap_or_else(|| {
-            let value = self.raw.push(op, ty, operands);
-            numbering.insert(&key, value);
-            value
-        })
+        match *operands {
+            [x, y] => self.append(op, ty, &[x, y], true),
+            _ => self.append(op, ty, operands, true),
+        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, op: Op, ty: Type, operands: &[Value], may_reuse: bool) -> Value {
+        if let Some(numbering) = self.numbering.as_mut().filter(|_| may_reuse) {
+            let key = Key::new(op, ty, self.raw.mode, operands);
+            let next = Value::local(self.raw.body().value_count());
+            match numbering.find(self.raw.body(), &key) {
+                Ok(twin) => return twin,
+                Err(position) => numbering.insert(position, &key, next),
+            }
+        }
+        self.raw.push_inline(op, ty, operands)
     }
 
     pub fn alu(&mut self, alu: Alu, ty: Type, operands: &[Value]) -> Value {
@@ -158,10 +210,18 @@ impl<'m> Folder<'m> {
         if indices.is_empty() {
             return pointer;
         }
-        let (ty, operands) = self.raw.extended_path(pointer, indices);
         // An address has no precision, and one that had would miss its twins.
         let mode = std::mem::take(&mut self.raw.mode);
-        let part = self.number(Op::Access, ty, &operands);
+        let part = match *indices {
+            [index] if !pointer.is_local() => {
+                let (ty, index) = self.raw.step(self.ty(pointer), index);
+                self.number(Op::Access, ty, &[pointer, index])
+            }
+            _ => {
+                let (ty, operands) = self.raw.extended_path(pointer, indices);
+                self.number(Op::Access, ty, &operands)
+            }
+        };
         self.raw.mode = mode;
         part
     }
@@ -225,7 +285,7 @@ impl<'m> Folder<'m> {
         if !is_reached {
             self.raw.terminate(Op::Unreachable, &[]);
         } else if let Op::If(branch) = op {
-            let exits = |arm| self.body().terminator(arm).op != Op::Yield;
+            let exits = |arm| !matches!(self.body().terminator(arm).op, Op::Yield);
             if let Some(exiting) = self.body().regions(branch).position(exits) {
                 self.assume(operands[0], exiting == 1);
             }

@@ -10,7 +10,6 @@ struct Merge {
     start: Option<usize>,
 }
 
-#[derive(Default)]
 pub struct Merges {
     merges: Vec<Merge>,
     /// For each result, the value from outside that all exits have given it.
@@ -18,6 +17,13 @@ pub struct Merges {
 }
 
 impl Merges {
+    pub fn with_capacity(controls: usize) -> Merges {
+        Merges {
+            merges: Vec::with_capacity(controls),
+            agreed: Vec::with_capacity(2 * controls),
+        }
+    }
+
     /// Notes the next control instruction.
     pub fn begin(&mut self, first_inside: usize) {
         self.merges.push(Merge {

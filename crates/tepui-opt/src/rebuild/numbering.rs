@@ -18,18 +18,24 @@ pub struct Key<'a> {
 }
 
 impl<'a> Key<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(op: Op, ty: Type, mode: Mode, operands: &'a [Value]) -> Key<'a> {
-        let commutes = matches!(op, Op::Alu(alu) if alu.is_commutative());
+        // What is left out of the hash tells few instructions apart.
+        let (commutes, detail) = match op {
+            Op::Alu(alu) => (alu.is_commutative(), alu as usize),
+            Op::Shuffle(lanes) => (false, lanes.bits().into()),
+            Op::Extract(index) => (false, index as usize),
+            Op::Call(function) => (false, function.index()),
+            _ => (false, 0),
+        };
         let mut hasher = rustc_hash::FxHasher::default();
+        hasher.write_u64((ty.index() as u64) << 32 | detail as u64);
         let mut ordered = operands;
-        if let (true, [x, y, rest @ ..]) = (commutes, operands) {
-            hasher.write_usize(x.index().min(y.index()));
-            hasher.write_usize(x.index().max(y.index()));
+        if let [x, y, rest @ ..] = operands {
+            hasher.write_u64((*x.min(y)).index() as u64 | ((*x.max(y)).index() as u64) << 32);
             ordered = rest;
         }
         ordered.iter().for_each(|operand| operand.hash(&mut hasher));
-        (op, ty).hash(&mut hasher);
         Key {
             op,
             ty,
@@ -40,17 +46,17 @@ impl<'a> Key<'a> {
         }
     }
 
+    #[inline(always)]
     fn matches(&self, body: &Body, value: Value) -> bool {
         let inst = body.inst(value);
         if (inst.op, inst.ty, inst.mode) != (self.op, self.ty, self.mode) {
             return false;
         }
         match (body.operands(inst), self.operands) {
-            (theirs, ours) if theirs == ours => true,
-            ([a, b, theirs @ ..], [x, y, ours @ ..]) if self.commutes => {
-                (a, b, theirs) == (y, x, ours)
+            ([a, b, theirs @ ..], [x, y, ours @ ..]) if self.commutes && (a, b) == (y, x) => {
+                theirs.iter().eq(ours)
             }
-            _ => false,
+            (theirs, ours) => theirs.iter().eq(ours),
         }
     }
 }
@@ -84,29 +90,31 @@ impl Numbering {
         }
     }
 
-    #[inline]
-    pub fn find(&self, body: &Body, key: &Key) -> Option<Value> {
+    /// The twin of an instruction, or else the free slot where it belongs.
+    #[inline(always)]
+    pub fn find(&self, body: &Body, key: &Key) -> Result<Value, usize> {
         let mask = self.slots.len() - 1;
         let mut position = key.hash as usize & mask;
-        while self.slots[position].value != FREE {
+        loop {
             let slot = self.slots[position];
-            if slot.hash == key.hash && key.matches(body, slot.value) {
-                return Some(slot.value);
+            if slot.value == FREE {
+                return Err(position);
+            } else if slot.hash == key.hash && key.matches(body, slot.value) {
+                return Ok(slot.value);
             }
             position = (position + 1) & mask;
         }
-        None
     }
 
-    #[inline]
-    pub fn insert(&mut self, key: &Key, value: Value) {
-        if 2 * self.filled.len() >= self.slots.len() {
+    /// Fills the slot that [`Self::find`] gave.
+    #[inline(always)]
+    pub fn insert(&mut self, position: usize, key: &Key, value: Value) {
+        let hash = key.hash;
+        self.slots[position] = Slot { hash, value };
+        self.filled.push(position as u32);
+        if 2 * self.filled.len() > self.slots.len() {
             self.grow();
         }
-        self.place(Slot {
-            hash: key.hash,
-            value,
-        });
     }
 
     /// Forgets the values from this index on, whose region has ended.
@@ -119,7 +127,6 @@ impl Numbering {
         }
     }
 
-    #[inline]
     fn place(&mut self, slot: Slot) {
         let mask = self.slots.len() - 1;
         let mut position = slot.hash as usize & mask;

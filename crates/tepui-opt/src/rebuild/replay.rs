@@ -25,6 +25,7 @@ pub trait Replay<'m>: Sized {
     }
 
     /// Replays instructions until the open region ends, and tells whether it goes on.
+    #[inline(never)]
     fn insts(&mut self, source: &mut Source, insts: &[Value]) -> bool {
         for &value in insts {
             let inst = source.body.inst(value);
@@ -50,23 +51,21 @@ pub trait Replay<'m>: Sized {
     }
 
     /// Replays an instruction unchanged, but for what the folder makes of it.
-    #[inline]
+    #[inline(always)]
     fn copy(&mut self, source: &mut Source, value: Value, inst: &Inst) {
-        if let Some(control) = inst.op.control() {
-            return self.copy_control(source, control, inst);
+        if self.out().is_verbatim()
+            && let Some(new) = copy_verbatim(self.out(), source, inst)
+        {
+            return source.bind(value, new);
         }
-        let operands = source.operands(inst);
-        let out = self.out();
-        let new = match inst.op {
-            op if op.is_terminator() => return out.terminate(source.op(op), &operands),
-            // The root may have become a pointer of another kind.
-            Op::Access => out.access(operands[0], &operands[1..]),
-            op => out.emit(op, inst.ty, &operands),
-        };
-        source.bind_named(out, value, new);
+        match inst.op.control() {
+            Some(control) => self.copy_control(source, control, inst),
+            None => copy_plain(self.out(), source, value, inst),
+        }
     }
 
     /// Replays a control instruction. An `if` whose condition is known becomes the arm it takes.
+    #[inline(never)]
     fn copy_control(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let operands = source.operands(inst);
         if let Some(arm) = known_arm(self.out(), source, inst, &operands) {
@@ -93,6 +92,37 @@ impl<'m> Replay<'m> for Folder<'m> {
     fn out(&mut self) -> &mut Folder<'m> {
         self
     }
+}
+
+/// Copies one of the commonest instructions, for a folder that only folds constants.
+#[inline(always)]
+fn copy_verbatim(out: &mut Folder, source: &Source, inst: &Inst) -> Option<Value> {
+    use Op::{Alu, Extract, Load, Shuffle, Store};
+    let (Alu(_) | Shuffle(_) | Extract(_) | Load | Store) = inst.op else {
+        return None;
+    };
+    match *source.body.operands(inst) {
+        [x] => out.raw.push_unless_constant(inst, [source.get(x)]),
+        [x, y] => (out.raw).push_unless_constant(inst, [source.get(x), source.get(y)]),
+        _ => None,
+    }
+}
+
+/// Replays an instruction that owns no regions.
+#[inline(never)]
+fn copy_plain(out: &mut Folder, source: &mut Source, value: Value, inst: &Inst) {
+    let new = match (inst.op, source.body.operands(inst)) {
+        (op, _) if op.is_terminator() => {
+            return out.terminate(source.op(op), &source.operands(inst));
+        }
+        // The root may have become a pointer of another kind.
+        (Op::Access, &[root, index]) => out.access(source.get(root), &[source.get(index)]),
+        (Op::Access, &[root, ..]) => out.access(source.get(root), &source.operands(inst)[1..]),
+        (op, &[x]) => out.emit_array(op, inst.ty, [source.get(x)]),
+        (op, &[x, y]) => out.emit_array(op, inst.ty, [source.get(x), source.get(y)]),
+        (op, _) => out.emit(op, inst.ty, &source.operands(inst)),
+    };
+    source.bind_named(out, value, new);
 }
 
 /// The arm that an old `if` is sure to take, given its new operands.

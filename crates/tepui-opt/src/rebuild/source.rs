@@ -65,6 +65,7 @@ impl<'a> Source<'a> {
     }
 
     /// An old control instruction's or terminator's op, naming the new control.
+    #[inline]
     pub fn op(&self, old: Op) -> Op {
         match old {
             Op::If(control) => Op::If(self.target(control)),
@@ -88,8 +89,10 @@ impl<'a> Source<'a> {
     /// Opens the copy of one region of a control instruction, as yet without parameters.
     pub fn open(&self, out: &mut Folder, old: Control, position: usize) {
         out.open(self.target(old), position);
-        out.raw
-            .set_labels(self.body.labels(self.body.region(old, position)));
+        let labels = self.body.labels(self.body.region(old, position));
+        if !labels.is_empty() {
+            out.raw.set_labels(labels);
+        }
     }
 
     /// Gives the open region a parameter like an old one.

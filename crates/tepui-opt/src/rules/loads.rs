@@ -6,6 +6,7 @@ use crate::analysis::memory;
 use crate::rebuild::Folder;
 
 /// An entry of a constant table, at constant indices.
+#[inline]
 pub fn load(b: &mut Folder, pointer: Value) -> Option<Value> {
     let (root, indices) = b.body().path(pointer);
     let global = b.module().global(root.as_global()?);

@@ -20,11 +20,11 @@ use crate::rebuild::Folder;
 pub use shuffles::{gather, trace};
 
 /// The operands are never all known constants, since those fold first.
-#[inline]
+#[inline(always)]
 pub fn apply(b: &mut Folder, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
     match op {
         Op::Alu(alu) => apply_alu(b, alu, ty, operands),
-        Op::Shuffle(lanes) => Some(shuffles::shuffle(b, ty, lanes, operands)),
+        Op::Shuffle(lanes) => shuffles::shuffle(b, ty, lanes, operands),
         Op::Extract(index) => composites::extract(b, ty, operands[0], index),
         Op::Construct => composites::construct(b, ty, operands),
         Op::Load => loads::load(b, operands[0]),
@@ -35,9 +35,12 @@ pub fn apply(b: &mut Folder, op: Op, ty: Type, operands: &[Value]) -> Option<Val
     }
 }
 
+#[inline(always)]
 fn apply_alu(b: &mut Folder, alu: Alu, ty: Type, operands: &[Value]) -> Option<Value> {
     use Alu::*;
-    if let Some(value) = normalise_operands(b, alu, ty, operands) {
+    if operands.iter().any(|operand| operand.is_const())
+        && let Some(value) = normalise_operands(b, alu, ty, operands)
+    {
         return Some(value);
     }
     let simpler = match alu {
@@ -48,7 +51,10 @@ fn apply_alu(b: &mut Folder, alu: Alu, ty: Type, operands: &[Value]) -> Option<V
         ExtractDynamic | InsertDynamic => shuffles::constant_index(b, alu, ty, operands),
         _ => functions::apply(b, alu, ty, operands),
     };
-    simpler.or_else(|| shuffles::compute_splat_once(b, alu, ty, operands))
+    match simpler {
+        None if ty.is_vector() => shuffles::compute_splat_once(b, alu, ty, operands),
+        _ => simpler,
+    }
 }
 
 /// Puts the constant of a commutative op on the right, where the rules look for it, and reads an
@@ -95,7 +101,7 @@ impl View {
 impl Folder<'_> {
     /// An instruction of another mode is opaque: merging it would change its precision, or lose
     /// the rounding that `precise` asks for. Booleans have neither.
-    #[inline]
+    #[inline(always)]
     fn view(&self, value: Value) -> View {
         if let Some(constant) = value.as_const() {
             let constants = &self.module().constants;

@@ -11,7 +11,19 @@ use crate::rebuild::Folder;
 /// A scalar or vector, and one of its components.
 pub type Component = (Value, usize);
 
-pub fn shuffle(b: &mut Folder, ty: Type, lanes: Lanes, sources: &[Value]) -> Value {
+#[inline(always)]
+pub fn shuffle(b: &mut Folder, ty: Type, lanes: Lanes, sources: &[Value]) -> Option<Value> {
+    // Most are swizzles of a value that was computed whole, and so have the one form already.
+    if let &[source] = sources
+        && let Some(inst) = b.body().definition(source)
+        && !matches!(inst.op, Op::Shuffle(_) | Op::Extract(_))
+    {
+        return (lanes.is_prefix() && inst.ty == ty).then_some(source);
+    }
+    Some(retrace(b, ty, lanes, sources))
+}
+
+fn retrace(b: &mut Folder, ty: Type, lanes: Lanes, sources: &[Value]) -> Value {
     let mut components = [(sources[0], 0); 4];
     for (slot, lane) in components.iter_mut().zip(lanes.iter()) {
         *slot = trace(b, (sources[lane.source], lane.component));
@@ -20,7 +32,7 @@ pub fn shuffle(b: &mut Folder, ty: Type, lanes: Lanes, sources: &[Value]) -> Val
 }
 
 /// Where a component was computed. Its source is in the one form already, so one step is enough.
-#[inline]
+#[inline(always)]
 pub fn trace(b: &mut Folder, (value, component): Component) -> Component {
     if let Some(constant) = value.as_const() {
         let part = b.raw.module.constant_part(constant, component as u32);
@@ -58,6 +70,7 @@ pub fn gather(b: &mut Folder, ty: Type, components: &[Component]) -> Value {
 }
 
 /// The component that a vector repeats.
+#[inline]
 fn repeated_component(b: &Folder, vector: Value) -> Option<Component> {
     if let Some(constant) = vector.as_const() {
         return b
@@ -80,10 +93,9 @@ pub fn as_splat(b: &mut Folder, vector: Value) -> Option<Value> {
     Some(b.extract(source, component as u32))
 }
 
-/// Where every operand repeats one scalar, computes one scalar and repeats that.
+/// Where every operand of a vector op repeats one scalar, computes one scalar and repeats that.
 pub fn compute_splat_once(b: &mut Folder, alu: Alu, ty: Type, operands: &[Value]) -> Option<Value> {
-    let are_splats = ty.is_vector()
-        && alu.is_component_wise()
+    let are_splats = alu.is_component_wise()
         && operands
             .iter()
             .all(|&operand| repeated_component(b, operand).is_some());

@@ -28,11 +28,30 @@ impl Section {
     }
 
     /// An instruction whose operands are `head` and then `tail`.
-    #[inline]
+    #[inline(never)]
     pub fn push_parts(&mut self, op: Spv, head: &[u32], tail: &[u32]) {
-        self.start(op, head.len() + tail.len());
-        self.words.extend_from_slice(head);
-        self.words.extend(tail.iter().copied());
+        // Most have a type, a result and few operands. A copy of unknown length would be a call.
+        match (head, tail) {
+            (&[a, b], &[c]) => self.push_array([first_word(op, 3), a, b, c]),
+            (&[a, b], &[c, d]) => self.push_array([first_word(op, 4), a, b, c, d]),
+            (&[a, b], &[]) => self.push_array([first_word(op, 2), a, b]),
+            (&[a], &[]) => self.push_array([first_word(op, 1), a]),
+            _ => {
+                self.start(op, head.len() + tail.len());
+                self.append(head);
+                self.append(tail);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push_array<const N: usize>(&mut self, words: [u32; N]) {
+        self.words.extend_from_slice(&words);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, words: &[u32]) {
+        words.iter().for_each(|&word| self.words.push(word));
     }
 
     /// The same, of an opcode that a shader gives by its number.
@@ -45,14 +64,13 @@ impl Section {
     /// An instruction with a string between two lists of operands.
     pub fn push_with_text(&mut self, op: Spv, head: &[u32], text: &str, tail: &[u32]) {
         self.start(op, head.len() + text.len() / 4 + 1 + tail.len());
-        self.words.extend_from_slice(head);
+        self.append(head);
         let (whole_words, rest) = text.as_bytes().as_chunks();
         self.words
             .extend(whole_words.iter().map(|&word| u32::from_le_bytes(word)));
-        let mut last = [0; 4];
-        last[..rest.len()].copy_from_slice(rest);
-        self.words.push(u32::from_le_bytes(last));
-        self.words.extend_from_slice(tail);
+        let last = (rest.iter().rev()).fold(0, |word, &byte| word << 8 | u32::from(byte));
+        self.words.push(last);
+        self.append(tail);
     }
 
     pub fn decorate(&mut self, target: impl Into<Target>, decoration: Decoration, values: &[u32]) {
@@ -67,11 +85,13 @@ impl Section {
 
     #[inline]
     fn start(&mut self, op: Spv, operand_words: usize) {
-        let length = 1 + operand_words;
-        self.has_overflowed |= length > MAX_WORDS;
-        self.words.reserve(length);
-        self.words.push((length as u32) << 16 | op as u32);
+        self.has_overflowed |= operand_words >= MAX_WORDS;
+        self.words.push(first_word(op, operand_words));
     }
+}
+
+fn first_word(op: Spv, operand_words: usize) -> u32 {
+    (1 + operand_words as u32) << 16 | op as u32
 }
 
 /// What a decoration applies to.

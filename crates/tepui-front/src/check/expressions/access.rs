@@ -33,10 +33,10 @@ const fn swizzle_letter(letter: u8) -> Option<(u8, usize)> {
 }
 
 /// An error is the rest of a sentence that starts with the swizzle.
-fn parse_swizzle(text: &str, width: usize) -> Result<Lanes, &'static str> {
+fn parse_swizzle(letters: &[u8], width: usize) -> Result<Lanes, &'static str> {
     let mut lanes = Lanes::default();
     let mut first_set = None;
-    for letter in text.bytes() {
+    for &letter in letters {
         let (set, component) = swizzle_letter(letter).ok_or("is not a swizzle of")?;
         if *first_set.get_or_insert(set) != set {
             return Err("mixes the letters of `xyzw`, `rgba` and `stpq`, in a swizzle of");
@@ -85,18 +85,21 @@ impl Checker<'_> {
                 None => self.no_such_member(ty, field),
             });
         }
-        Ok(match parse_swizzle(self.text(field.name), ty.width()) {
-            Ok(lanes) => {
-                if ty.is_scalar() {
-                    self.require(&PACK_420, "a swizzle of a scalar", field.span);
+        Ok(
+            match parse_swizzle(self.module.names.bytes(field.name), ty.width()) {
+                Ok(lanes) => {
+                    if ty.is_scalar() {
+                        self.require(&PACK_420, "a swizzle of a scalar", field.span);
+                    }
+                    self.swizzle(whole, lanes, span)
                 }
-                self.swizzle(whole, lanes, span)
-            }
-            Err(fault) => {
-                let message = format!("`{}` {fault} `{}`", self.text(field.name), self.spell(ty));
-                self.invalid(field.span, message)
-            }
-        })
+                Err(fault) => {
+                    let message =
+                        format!("`{}` {fault} `{}`", self.text(field.name), self.spell(ty));
+                    self.invalid(field.span, message)
+                }
+            },
+        )
     }
 
     #[cold]
@@ -137,7 +140,7 @@ impl Checker<'_> {
     }
 
     /// Adds a part of the first operand.
-    #[inline]
+    #[inline(always)]
     fn part(&mut self, mut expr: Expr, operands: &[ExprId]) -> ExprId {
         expr.traits |= self.tree[operands[0]].traits & Traits::IS_WRITE_ONLY;
         self.pure_operation(expr, operands)

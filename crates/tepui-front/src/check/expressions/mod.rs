@@ -81,27 +81,44 @@ impl Checker<'_> {
 
     /// An expression without a comma outside parentheses.
     pub(super) fn assignment_expression(&mut self) -> Parsed<ExprId> {
+        use TokenKind::{Comma, RightParen, Semicolon};
         self.nested(1, |this| {
-            let left = this.binary_expression(0)?;
-            if this.eat(TokenKind::Question) {
-                let yes = this.expression()?;
-                this.expect(TokenKind::Colon)?;
-                let no = this.assignment_expression()?;
-                return Ok(this.conditional(left, yes, no));
+            let first = this.unary_expression()?;
+            match this.token.kind {
+                Comma | RightParen | Semicolon => Ok(first),
+                _ => this.operators_after(first),
             }
-            let op = compound_operator(this.token.kind);
-            if op.is_none() && !this.at(TokenKind::Equal) {
-                return Ok(left);
-            }
-            let operator = this.advance();
-            let right = this.assignment_expression()?;
-            Ok(this.assignment(op, operator, left, right))
         })
     }
 
+    /// The rest of an assignment expression, of which the first operand has been read.
+    #[inline(never)]
+    fn operators_after(&mut self, first: ExprId) -> Parsed<ExprId> {
+        let left = self.binary_operators(first, 0)?;
+        if self.eat(TokenKind::Question) {
+            let yes = self.expression()?;
+            self.expect(TokenKind::Colon)?;
+            let no = self.assignment_expression()?;
+            return Ok(self.conditional(left, yes, no));
+        }
+        let op = compound_operator(self.token.kind);
+        if op.is_none() && !self.at(TokenKind::Equal) {
+            return Ok(left);
+        }
+        let operator = self.advance();
+        let right = self.assignment_expression()?;
+        Ok(self.assignment(op, operator, left, right))
+    }
+
     /// Takes the operators that bind more tightly than `outer`.
+    #[inline]
     fn binary_expression(&mut self, outer: u8) -> Parsed<ExprId> {
-        let mut left = self.unary_expression()?;
+        let first = self.unary_expression()?;
+        self.binary_operators(first, outer)
+    }
+
+    /// The same, where the first operand has been read.
+    fn binary_operators(&mut self, mut left: ExprId, outer: u8) -> Parsed<ExprId> {
         while let Some((op, binding)) = binary_operator(self.token.kind)
             && binding > outer
         {
@@ -113,25 +130,39 @@ impl Checker<'_> {
     }
 
     fn unary_expression(&mut self) -> Parsed<ExprId> {
-        use TokenKind::{Bang, Minus, MinusMinus, Plus, PlusPlus, Tilde};
-        if !matches!(
-            self.token.kind,
-            Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus
-        ) {
-            return self.postfix_expression();
+        use TokenKind::{
+            Bang, Dot, LeftBracket, LeftParen, Minus, MinusMinus, Plus, PlusPlus, Tilde,
+        };
+        let start = self.token.span;
+        let expr = match self.token.kind {
+            Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus => return self.prefix_expression(),
+            _ => match self.read_local() {
+                Some(local) => local,
+                None => self.primary_expression()?,
+            },
+        };
+        match self.token.kind {
+            Dot | LeftBracket | PlusPlus | MinusMinus | LeftParen => self.postfixes(expr, start),
+            _ => Ok(expr),
         }
+    }
+
+    #[inline(never)]
+    fn prefix_expression(&mut self) -> Parsed<ExprId> {
         let operator = self.advance();
         let operand = self.nested(1, Self::unary_expression)?;
         let span = self.span_from(operator.span);
         Ok(match operator.kind {
-            PlusPlus | MinusMinus => self.step(operator, operand, span, false),
+            TokenKind::PlusPlus | TokenKind::MinusMinus => {
+                self.step(operator, operand, span, false)
+            }
             _ => self.unary(operator, operand, span),
         })
     }
 
-    fn postfix_expression(&mut self) -> Parsed<ExprId> {
-        let start = self.token.span;
-        let mut expr = self.primary_expression()?;
+    /// Applies to `expr` all the selections, indices, steps and calls that follow it.
+    #[inline(never)]
+    fn postfixes(&mut self, mut expr: ExprId, start: Span) -> Parsed<ExprId> {
         loop {
             expr = match self.token.kind {
                 TokenKind::Dot => self.selection(expr, start)?,

@@ -13,9 +13,23 @@ use crate::check::words::{Keyword, QualifierWord};
 use crate::language::{Availability, Extension, sized};
 use crate::number::{Float, FloatSuffix, Integer, Number};
 use crate::token::{Token, TokenKind};
-use crate::tree::{Expr, ExprId, ExprKind, Traits, Usage};
+use crate::tree::{Expr, ExprId, ExprKind, LocalId, Traits, Usage};
 
 impl Checker<'_> {
+    /// Reads the commonest primary expression, if that comes next.
+    #[inline(always)]
+    pub(super) fn read_local(&mut self) -> Option<ExprId> {
+        if !self.word().is_name() || self.next_kind() == TokenKind::LeftParen {
+            return None;
+        }
+        let Symbol::Local(id) = self.scopes.find(self.token.name)?.symbol else {
+            return None;
+        };
+        let span = self.advance().span;
+        Some(self.local(id, span))
+    }
+
+    #[inline(never)]
     pub(super) fn primary_expression(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
         match (self.token.kind, self.word()) {
@@ -94,17 +108,7 @@ impl Checker<'_> {
 
     pub(in crate::check) fn variable(&mut self, symbol: Symbol, span: Span) -> ExprId {
         match symbol {
-            Symbol::Local(id) => {
-                let local = &self.tree[id];
-                let (kind, usage) = (ExprKind::Local(id), local.usage);
-                let precision = self.precision_in_use(local.precision);
-                let mut expr = Expr::leaf(kind, local.ty, precision, span);
-                expr.traits.set(
-                    Traits::IS_NONUNIFORM,
-                    local.flags.contains(Qualifier::NONUNIFORM),
-                );
-                self.add_variable(expr, usage)
-            }
+            Symbol::Local(id) => self.local(id, span),
             Symbol::Global(id) => self.global(id, span),
             Symbol::Member(block, index) => {
                 let block = self.global(block, span);
@@ -115,6 +119,16 @@ impl Checker<'_> {
             }
             Symbol::Type(_) | Symbol::Block | Symbol::Error => ExprId::ERROR,
         }
+    }
+
+    #[inline(always)]
+    fn local(&mut self, id: LocalId, span: Span) -> ExprId {
+        let local = &self.tree[id];
+        let precision = self.precision_in_use(local.precision);
+        let mut expr = Expr::leaf(ExprKind::Local(id), local.ty, precision, span);
+        let is_nonuniform = local.flags.contains(Qualifier::NONUNIFORM);
+        expr.traits.set(Traits::IS_NONUNIFORM, is_nonuniform);
+        self.add_variable(expr, local.usage)
     }
 
     pub(super) fn global(&mut self, id: GlobalId, span: Span) -> ExprId {

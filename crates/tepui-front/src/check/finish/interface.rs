@@ -1,7 +1,5 @@
 //! Rules that span all of a shader's inputs or outputs.
 
-use std::collections::BTreeMap;
-
 use tepui_ir::layout::location_count;
 use tepui_ir::{
     AddressSpace, Builtin, Global, GlobalId, LayoutId, Limit, Qualifier, Qualifiers, Stage, Type,
@@ -133,7 +131,7 @@ impl Checker<'_> {
     fn check_locations(&mut self) {
         // Each component of each index has a range of its own, so that one sort serves.
         const STRIDE: u64 = 1 << 34;
-        let mut sides = BTreeMap::<AddressSpace, Vec<(u64, u64, Span)>>::new();
+        let mut sides = [(); 2].map(|()| Vec::<(u64, u64, Span)>::with_capacity(32));
         let may_alias = self.language.stage == Stage::Vertex
             && !self.language.is_vulkan()
             && !self.language.is_es();
@@ -150,14 +148,12 @@ impl Checker<'_> {
                 let index = part.qualifiers.get(LayoutId::Index).unwrap_or(0).min(1);
                 for component in self.components(&part) {
                     let start = u64::from(4 * index + component) * STRIDE + u64::from(location);
-                    sides
-                        .entry(space)
-                        .or_default()
-                        .push((start, start + count, part.span));
+                    let side = &mut sides[usize::from(space == AddressSpace::Output)];
+                    side.push((start, start + count, part.span));
                 }
             }
         }
-        for mut stretches in sides.into_values() {
+        for mut stretches in sides {
             self.report_overlaps(&mut stretches, "this shares a location with another");
         }
     }

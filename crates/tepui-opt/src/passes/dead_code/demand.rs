@@ -3,12 +3,15 @@
 //! Everything starts dead. Demand flows backwards from the stores, calls and exits that are seen
 //! outside: through operands, from a result to what its exits pass, from a variable's load to its
 //! stores, and from any live instruction to the control instructions around it.
+//!
+//! One walk from the last value to the first meets nearly every value after all of its users. The
+//! others, such as what a loop hands to its next trip, are visited again from a list.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tepui_ir::{Body, ComponentMask, Control, Inst, Module, Op, Qualifier, Region, Value};
 
-use crate::analysis::{Structure, memory};
+use crate::analysis::memory;
 use crate::context::Context;
 
 /// What is demanded of a live instruction that gives no vector.
@@ -20,54 +23,97 @@ pub fn demanded(module: &Module, body: &Body, context: &Context) -> Vec<Componen
         module,
         body,
         context,
-        structure: &Structure::new(body),
         demand: vec![ComponentMask::EMPTY; body.value_count()],
         region_of: vec![Body::ROOT; body.value_count()],
-        control_of: FxHashMap::default(),
-        unread_stores: FxHashMap::default(),
-        pending: Vec::with_capacity(64),
+        reached: Value::local(body.value_count()),
+        variables: FxHashMap::default(),
+        pending: Vec::new(),
     };
-    solver.seed(Body::ROOT);
+    solver.walk(Body::ROOT);
     while let Some(value) = solver.pending.pop() {
-        solver.propagate(value);
+        let region = solver.region_of[value.index()];
+        solver.propagate(value, region);
+        solver.need_owner(region);
     }
     solver.demand
+}
+
+/// What is known of a variable that ends with the function.
+enum Temporary {
+    /// Nothing live has read it yet. These are its stores so far.
+    Unread(SmallVec<[Value; 2]>),
+    Read,
 }
 
 struct Solver<'a> {
     module: &'a Module,
     body: &'a Body,
     context: &'a Context<'a>,
-    structure: &'a Structure,
     demand: Vec<ComponentMask>,
-    /// The region that each instruction stands in, or each parameter belongs to.
+    /// The region of each value that the walk has passed. A result has the first of its owner's.
     region_of: Vec<Region>,
-    /// The control instruction of each result.
-    control_of: FxHashMap<Value, Control>,
-    /// The stores to each temporary variable that nothing live has read yet.
-    unread_stores: FxHashMap<Value, SmallVec<[Value; 2]>>,
-    /// The values whose demand has grown.
+    /// The walk has passed the values from this one on.
+    reached: Value,
+    variables: FxHashMap<Value, Temporary>,
+    /// The values whose demand has grown since the walk passed them.
     pending: Vec<Value>,
 }
 
 impl Solver<'_> {
-    fn seed(&mut self, region: Region) {
+    fn walk(&mut self, region: Region) {
         let body = self.body;
-        body.params(region)
-            .iter()
-            .for_each(|param| self.region_of[param.index()] = region);
-        for &value in body.insts(region) {
-            self.region_of[value.index()] = region;
+        let mut is_live = false;
+        for &value in body.insts(region).iter().rev() {
             let inst = body.inst(value);
-            if let Some(control) = inst.op.control() {
-                self.control_of
-                    .extend(body.results(control).iter().map(|result| (result, control)));
-                body.regions(control).for_each(|inner| self.seed(inner));
+            if !inst.op.is_pure() {
+                if let Some(control) = inst.op.control() {
+                    self.walk_control(control);
+                    self.region_of[value.index()] = region;
+                    continue;
+                } else if self.is_seen_outside(value, inst) {
+                    self.demand[value.index()] = all_of(inst);
+                }
             }
-            if !inst.op.is_pure() && self.is_seen_outside(value, inst) {
-                self.need(value);
-            }
+            is_live |= self.pass(value, region);
         }
+        for param in body.params(region).iter().rev() {
+            is_live |= self.pass(param, region);
+        }
+        if is_live {
+            self.need_owner(region);
+        }
+    }
+
+    #[inline(never)]
+    fn walk_control(&mut self, control: Control) {
+        let (body, inst) = (self.body, self.body.control_inst(control));
+        for result in body.results(control).iter().rev() {
+            self.pass(result, body.region(control, 0));
+        }
+        self.reached = inst;
+        // What follows a loop that nothing leaves is unreachable, so the loop must stay.
+        let is_endless =
+            matches!(body.inst(inst).op, Op::Loop(_)) && body.arrivals(control).next().is_none();
+        if is_endless || !self.demand[inst.index()].is_empty() {
+            self.demand[inst.index()] = WHOLE;
+            self.propagate(inst, body.region_around(control));
+            self.need_owner(body.region_around(control));
+        }
+        body.regions(control)
+            .rev()
+            .for_each(|inner| self.walk(inner));
+    }
+
+    /// Moves the walk past a value, and tells whether that is live so far.
+    #[inline(always)]
+    fn pass(&mut self, value: Value, region: Region) -> bool {
+        self.reached = self.reached.min(value);
+        self.region_of[value.index()] = region;
+        let is_live = !self.demand[value.index()].is_empty();
+        if is_live {
+            self.propagate(value, region);
+        }
+        is_live
     }
 
     fn is_seen_outside(&mut self, value: Value, inst: &Inst) -> bool {
@@ -75,70 +121,91 @@ impl Solver<'_> {
         match (inst.op, body.operands(inst)) {
             (Op::Store | Op::StoreMasked(_) | Op::Copy, &[pointer, _]) => {
                 let root = body.path(pointer).0;
-                let is_temporary = self.context.is_temporary(module, body, root);
-                if is_temporary {
-                    self.unread_stores.entry(root).or_default().push(value);
+                if !self.context.is_temporary(module, body, root) {
+                    return true;
                 }
-                !is_temporary
+                let unread = Temporary::Unread(SmallVec::new());
+                match self.variables.entry(root).or_insert(unread) {
+                    Temporary::Unread(stores) => stores.push(value),
+                    Temporary::Read => return true,
+                }
+                false
             }
             (Op::Load, &[pointer]) => {
                 !memory::is_constant(module, body, pointer)
                     && memory::qualifiers(module, body, pointer).contains(Qualifier::VOLATILE)
             }
             (Op::Return, _) => true,
-            // What follows a loop that nothing leaves is unreachable, so the loop must stay.
-            (Op::Loop(control), _) => self.structure.arrivals(control).next().is_none(),
             (op, _) => self.context.effects_of(op).are_observable(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn need_components(&mut self, value: Value, components: ComponentMask) {
-        if let Some(demand) = self.demand.get_mut(value.index())
-            && *demand | components != *demand
-        {
-            *demand = *demand | components;
-            self.pending.push(value);
+        if let Some(demand) = self.demand.get_mut(value.index()) {
+            let earlier = std::mem::replace(demand, *demand | components);
+            if value >= self.reached && *demand != earlier {
+                self.pending.push(value);
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn need(&mut self, value: Value) {
         if let Some(inst) = self.body.definition(value) {
-            let components = if inst.ty.is_vector() {
-                ComponentMask::all(inst.ty.width())
-            } else {
-                WHOLE
-            };
-            self.need_components(value, components);
+            self.need_components(value, all_of(inst));
         }
     }
 
-    fn propagate(&mut self, value: Value) {
-        let (inst, demand) = (self.body.inst(value), self.demand[value.index()]);
-        let (region, operands) = (self.region_of[value.index()], self.body.operands(inst));
-        if let Some(owner) = self.structure.owner(region) {
-            self.need(self.structure.inst(owner));
+    fn need_owner(&mut self, region: Region) {
+        if let Some(owner) = self.body.owner(region) {
+            self.need(self.body.control_inst(owner));
         }
+    }
+
+    /// Hands a live value's demand on to what it is made of.
+    #[inline(always)]
+    fn propagate(&mut self, value: Value, region: Region) {
+        let (inst, demand) = (self.body.inst(value), self.demand[value.index()]);
+        let operands = self.body.operands(inst);
         match inst.op {
             Op::Alu(alu) if alu.is_component_wise() => {
-                operands
-                    .iter()
-                    .for_each(|&operand| self.need_components(operand, demand));
+                for &operand in operands {
+                    self.need_components(operand, demand);
+                }
             }
             Op::Shuffle(lanes) => {
-                for lane in demand.iter().map(|component| lanes.get(component)) {
+                // Four bits for each source.
+                let picked = |index| {
+                    let lane = lanes.get(index);
+                    u16::from(demand.contains(index)) << (4 * lane.source + lane.component)
+                };
+                let picked = picked(0) | picked(1) | picked(2) | picked(3);
+                for (position, &source) in operands.iter().enumerate().take(4) {
                     self.need_components(
-                        operands[lane.source],
-                        ComponentMask::only(lane.component),
+                        source,
+                        ComponentMask((picked >> (4 * position) & 0xF) as u8),
                     );
                 }
             }
             Op::Extract(index) if self.module.type_of(self.body, operands[0]).is_vector() => {
                 self.need_components(operands[0], ComponentMask::only(index as usize));
             }
+            Op::Alu(_) | Op::Extract(_) | Op::Access | Op::Construct | Op::Store => {
+                operands.iter().for_each(|&operand| self.need(operand));
+            }
+            _ => self.propagate_further(value, region),
+        }
+    }
+
+    /// The same, for what involves control or reads memory.
+    #[inline(never)]
+    fn propagate_further(&mut self, value: Value, region: Region) {
+        let (inst, demand) = (self.body.inst(value), self.demand[value.index()]);
+        let operands = self.body.operands(inst);
+        match inst.op {
             Op::Param => self.need_arguments(region, value, demand),
-            Op::Result => self.need_result(value, demand),
+            Op::Result => self.need_result(region, value, demand),
             Op::If(control) | Op::Switch(control) => {
                 self.need(operands[0]);
                 self.need_exits(control);
@@ -161,38 +228,38 @@ impl Solver<'_> {
 
     /// An exit decides what runs next, and so keeps the control instructions that it leaves.
     fn need_exits(&mut self, control: Control) {
-        self.structure
-            .exits(control)
-            .for_each(|exit| self.need(exit.inst));
+        let body = self.body;
+        body.exits(control).for_each(|exit| self.need(exit.inst));
     }
 
-    fn need_result(&mut self, result: Value, demand: ComponentMask) {
-        let Some(&control) = self.control_of.get(&result) else {
+    fn need_result(&mut self, first_region: Region, result: Value, demand: ComponentMask) {
+        let body = self.body;
+        let Some(control) = body.owner(first_region) else {
             return;
         };
-        self.need(self.structure.inst(control));
-        let position = result.index() - self.body.results(control).get(0).index();
-        for exit in self.structure.arrivals(control) {
-            self.need_components(exit.operands(self.body)[position], demand);
+        self.need(body.control_inst(control));
+        let position = result.index() - body.results(control).get(0).index();
+        for exit in body.arrivals(control) {
+            self.need_components(exit.operands(body)[position], demand);
         }
     }
 
     fn need_arguments(&mut self, region: Region, param: Value, demand: ComponentMask) {
-        let Some(control) = self.structure.owner(region) else {
+        let body = self.body;
+        let Some(control) = body.owner(region) else {
             return;
         };
-        let body = self.body;
         let position = param.index() - body.params(region).get(0).index();
-        let inst = body.inst(self.structure.inst(control));
+        let inst = body.inst(body.control_inst(control));
         if let Op::Loop(_) = inst.op {
             self.need_components(body.operands(inst)[position], demand);
-            for exit in self.structure.continues(control) {
+            for exit in body.continues(control) {
                 self.need_components(exit.operands(body)[position], demand);
             }
             return;
         }
         self.need_components(
-            body.operands(inst)[self.structure.first_argument(region) + position],
+            body.operands(inst)[body.first_argument(region) + position],
             demand,
         );
         if region != body.region(control, 0) {
@@ -204,15 +271,23 @@ impl Solver<'_> {
     }
 
     fn need_stores(&mut self, pointers: &[Value]) {
-        if self.unread_stores.is_empty() {
-            return;
-        }
         for &pointer in pointers {
-            let stores = self.unread_stores.remove(&self.body.path(pointer).0);
-            stores
-                .into_iter()
-                .flatten()
-                .for_each(|store| self.need(store));
+            let root = self.body.path(pointer).0;
+            if self.context.is_temporary(self.module, self.body, root)
+                && let Some(Temporary::Unread(stores)) =
+                    self.variables.insert(root, Temporary::Read)
+            {
+                stores.into_iter().for_each(|store| self.need(store));
+            }
         }
+    }
+}
+
+/// The demand for all of an instruction's value.
+#[inline(always)]
+fn all_of(inst: &Inst) -> ComponentMask {
+    match inst.ty.is_scalar_or_vector() {
+        true => ComponentMask::all(inst.ty.width()),
+        false => WHOLE,
     }
 }

@@ -15,24 +15,20 @@ use crate::{PassSet, rules};
 
 pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> {
     let demand = demand::demanded(module, body, context);
-    let has_dead_part = |(index, &demand): (usize, &ComponentMask)| {
-        let inst = body.inst(Value::local(index));
-        match inst.op {
-            Op::Shuffle(lanes) if !demand.is_empty() => {
-                can_narrow(module, body, inst, lanes, demand)
-            }
-            Op::Param
-                if body
-                    .params(Body::ROOT)
-                    .position(Value::local(index))
-                    .is_some() =>
-            {
-                false
-            }
-            op => demand.is_empty() && !op.is_terminator(),
+    let has_dead_part = |(index, (inst, &demand)): (usize, (&Inst, &ComponentMask))| match inst.op {
+        Op::Shuffle(lanes) if !demand.is_empty() => can_narrow(module, body, inst, lanes, demand),
+        Op::Param
+            if body
+                .params(Body::ROOT)
+                .position(Value::local(index))
+                .is_some() =>
+        {
+            false
         }
+        op => demand.is_empty() && !op.is_terminator(),
     };
-    if !demand.iter().enumerate().any(has_dead_part) {
+    let mut values = std::iter::zip(body.definitions(), &demand).enumerate();
+    if !values.any(has_dead_part) {
         return None;
     }
     let mut sweeper = Sweeper {
@@ -66,6 +62,10 @@ fn can_narrow(
     demand: ComponentMask,
 ) -> bool {
     let sources = body.operands(inst);
+    // Any other swizzle has nothing to lose.
+    if sources.len() == 1 && module.type_of(body, sources[0]) != inst.ty {
+        return false;
+    }
     let used: ComponentMask = demand
         .iter()
         .map(|component| lanes.get(component).source)
@@ -91,30 +91,37 @@ impl<'m> Replay<'m> for Sweeper<'_, 'm> {
 
     fn inst(&mut self, source: &mut Source, value: Value, inst: &Inst) {
         let (body, demand) = (source.body, self.demand[value.index()]);
+        match inst.op {
+            op if op.is_terminator() => self.exit(source, value, inst),
+            _ if demand.is_empty() => {}
+            Op::Shuffle(lanes) if can_narrow(self.out.module(), body, inst, lanes, demand) => {
+                let narrowed = self.narrow(source, inst, lanes, demand);
+                source.bind_named(&mut self.out, value, narrowed);
+            }
+            op => match op.control() {
+                Some(control) => self.control(source, control, inst),
+                None => self.copy(source, value, inst),
+            },
+        }
+    }
+}
+
+impl<'a> Sweeper<'a, '_> {
+    #[inline(never)]
+    fn exit(&mut self, source: &mut Source, value: Value, inst: &Inst) {
+        let body = source.body;
         let receivers = match (inst.op, self.innermost) {
             (Op::Break(control), _) | (Op::Yield, Some((control, _))) => body.results(control),
             (Op::Continue(control), _) => body.params(body.region(control, 0)),
             (Op::Fallthrough, Some((_, case))) => body.params(Region::new(case.index() + 1)),
-            (op, _) if demand.is_empty() && !op.is_terminator() => return,
-            (Op::Shuffle(lanes), _) if can_narrow(self.out.module(), body, inst, lanes, demand) => {
-                let narrowed = self.narrow(source, inst, lanes, demand);
-                return source.bind_named(&mut self.out, value, narrowed);
-            }
-            (op, _) => {
-                return match op.control() {
-                    Some(control) => self.control(source, control, inst),
-                    None => self.copy(source, value, inst),
-                };
-            }
+            _ => return self.copy(source, value, inst),
         };
         let operands: Operands = self
             .live_arguments(source, receivers, body.operands(inst))
             .collect();
         self.out.terminate(source.op(inst.op), &operands);
     }
-}
 
-impl<'a> Sweeper<'a, '_> {
     fn live(&self, values: Values) -> impl Iterator<Item = Value> + use<'a> {
         let demand = self.demand;
         values
@@ -135,6 +142,7 @@ impl<'a> Sweeper<'a, '_> {
         positions.map(|position| source.get(arguments[position]))
     }
 
+    #[inline(never)]
     fn control(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let body = source.body;
         let has_selector = matches!(inst.op, Op::If(_) | Op::Switch(_));

@@ -7,7 +7,24 @@ use super::plan::{Place, Slot};
 use crate::rebuild::Source;
 
 impl Promoter<'_, '_> {
+    /// Replays a load or store of all of a promoted scalar, vector or matrix, as most are.
+    #[inline(always)]
+    pub(super) fn access_whole(&mut self, source: &mut Source, value: Value, inst: &Inst) -> bool {
+        let operands = source.body.operands(inst);
+        let variable = self.plan.variable(operands[0]);
+        let Some(slot) = variable.filter(|v| v.ty.is_numeric()).map(|v| v.first_slot) else {
+            return false;
+        };
+        match inst.op {
+            Op::Load => source.bind_named(&mut self.out, value, self.current[slot as usize]),
+            Op::Store => self.set(slot, source.get(operands[1])),
+            _ => return false,
+        }
+        true
+    }
+
     /// Replays a load, store or copy, if it touches a promoted variable.
+    #[inline(never)]
     pub(super) fn access(&mut self, source: &mut Source, value: Value, inst: &Inst) -> bool {
         let operands = source.body.operands(inst);
         let place = self.plan.place(self.out.module(), source.body, operands[0]);

@@ -61,7 +61,7 @@ impl<'m> Replay<'m> for Promoter<'_, 'm> {
             }),
             Op::Access => self.plan.variable(source.body.operands(inst)[0]).is_some(),
             Op::Load | Op::Store | Op::StoreMasked(_) | Op::Copy => {
-                self.access(source, value, inst)
+                self.access_whole(source, value, inst) || self.access(source, value, inst)
             }
             Op::If(control) | Op::Switch(control) | Op::Loop(control) | Op::Block(control) => {
                 self.control(source, control, inst);
@@ -87,6 +87,7 @@ impl Promoter<'_, '_> {
         self.write(first, ty, value.into());
     }
 
+    #[inline(never)]
     fn store_outputs(&mut self) {
         for variable in self
             .plan
@@ -105,6 +106,7 @@ impl Promoter<'_, '_> {
             .map(|&slot| self.current[slot as usize])
     }
 
+    #[inline(never)]
     fn exit(&mut self, source: &Source, inst: &Inst, target: Option<Control>) -> bool {
         let mut operands = source.operands(inst);
         operands.extend(target.into_iter().flat_map(|target| self.carried(target)));
@@ -112,6 +114,7 @@ impl Promoter<'_, '_> {
         true
     }
 
+    #[inline(never)]
     fn control(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let old_operands = source.operands(inst);
         if let Some(arm) = known_arm(&self.out, source, inst, &old_operands) {
@@ -172,5 +175,5 @@ impl Promoter<'_, '_> {
 }
 
 fn falls_through(body: &Body, case: Region) -> bool {
-    body.terminator(case).op == Op::Fallthrough
+    matches!(body.terminator(case).op, Op::Fallthrough)
 }

@@ -1,5 +1,7 @@
 //! Decides which variables are promoted, and finds the slots that each control instruction writes.
 
+use std::iter::zip;
+
 use smallvec::SmallVec;
 use tepui_ir::{
     AddressSpace, Body, Control, Mode, Module, Op, Precision, Region, Stage, Type, TypeData, Types,
@@ -61,6 +63,8 @@ pub struct Place {
 }
 
 const NO_VARIABLE: u32 = u32::MAX;
+/// A global that the survey has not met yet.
+const UNSEEN: u32 = u32::MAX - 1;
 
 pub struct Plan {
     pub slots: Vec<Leaf>,
@@ -74,11 +78,17 @@ pub struct Plan {
 impl Plan {
     /// `None` where nothing can be promoted.
     pub fn new(module: &Module, body: &Body, context: &Context) -> Option<Plan> {
+        let mut variable_of = vec![NO_VARIABLE; body.value_count() + module.globals.len()];
+        for (entry, _) in
+            zip(&mut variable_of[body.value_count()..], context.owned).filter(|pair| *pair.1)
+        {
+            *entry = UNSEEN;
+        }
         let mut survey = Survey {
             plan: Plan {
                 slots: Vec::with_capacity(32),
                 variables: Vec::with_capacity(32),
-                variable_of: vec![NO_VARIABLE; body.value_count() + module.globals.len()],
+                variable_of,
                 first_global: body.value_count(),
                 written: vec![SmallVec::new(); body.control_count()],
             },
@@ -103,7 +113,7 @@ impl Plan {
     }
 
     /// The promoted variable of which this is the root pointer.
-    #[inline]
+    #[inline(always)]
     pub fn variable(&self, root: Value) -> Option<&Variable> {
         let variable = self
             .variables
@@ -132,7 +142,7 @@ impl Plan {
 }
 
 /// `None` where an index is not constant, or is out of range.
-#[inline]
+#[inline(always)]
 fn locate(module: &Module, variable: &Variable, indices: &[Value]) -> Option<Place> {
     let mut place = Place {
         first_slot: variable.first_slot,
@@ -184,6 +194,9 @@ impl Survey<'_> {
     fn region(&mut self, region: Region) {
         for &value in self.body.insts(region) {
             let inst = self.body.inst(value);
+            if inst.op.is_pure() {
+                continue;
+            }
             match (inst.op, self.body.operands(inst)) {
                 (Op::Variable, _) => {
                     let (ty, name) = (inst.ty.pointee(), inst.origin.name);
@@ -210,7 +223,6 @@ impl Survey<'_> {
                         .for_each(|inner| self.region(inner));
                     self.open.pop();
                 }
-                (op, _) if op.is_pure() => {}
                 (_, operands) => operands.iter().for_each(|&operand| self.escape(operand)),
             }
         }
@@ -268,28 +280,34 @@ impl Survey<'_> {
     }
 
     /// The variable that a pointer points into. A global is declared when it is first met.
+    #[inline(always)]
     fn variable(&mut self, root: Value) -> Option<usize> {
         let key = self.plan.key(root);
-        if let (Some(global), Some(&NO_VARIABLE)) =
-            (root.as_global(), self.plan.variable_of.get(key))
-        {
-            // In the other stages, outputs are seen before the end.
-            let is_read_at_end = matches!(
-                self.module.stage,
-                Stage::Vertex | Stage::TessEvaluation | Stage::Fragment
-            );
-            let global = self.module.global(global);
-            let (kind, name) = match self.context.owned_space(self.module, root)? {
-                AddressSpace::Private => (VariableKind::Private, global.name),
-                AddressSpace::Output if is_read_at_end => (VariableKind::Output, Name::NONE),
-                _ => return None,
-            };
-            self.declare(root, kind, global.ty, global.qualifiers.precision, name);
+        if *self.plan.variable_of.get(key)? == UNSEEN {
+            self.plan.variable_of[key] = NO_VARIABLE;
+            self.declare_global(root);
         }
-        let index = *self.plan.variable_of.get(key)?;
+        let index = self.plan.variable_of[key];
         (index != NO_VARIABLE).then_some(index as usize)
     }
 
+    fn declare_global(&mut self, root: Value) -> Option<()> {
+        // In the other stages, outputs are seen before the end.
+        let is_read_at_end = matches!(
+            self.module.stage,
+            Stage::Vertex | Stage::TessEvaluation | Stage::Fragment
+        );
+        let global = self.module.global(root.as_global()?);
+        let (kind, name) = match self.context.owned_space(self.module, root)? {
+            AddressSpace::Private => (VariableKind::Private, global.name),
+            AddressSpace::Output if is_read_at_end => (VariableKind::Output, Name::NONE),
+            _ => return None,
+        };
+        self.declare(root, kind, global.ty, global.qualifiers.precision, name);
+        Some(())
+    }
+
+    #[inline(always)]
     fn locate(&mut self, pointer: Value) -> Option<(usize, Place)> {
         let (root, indices) = self.body.path(pointer);
         let index = self.variable(root)?;

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use tepui_ir::{Body, Control, Inst, MAX_REGION_DEPTH, Op, Operands, Value};
 
 use super::Simplifier;
-use crate::analysis::Structure;
 use crate::rebuild::{Replay, Source, bind_results, end_control};
 
 /// The most `if`s with a `Break` in them. Each nests the rest of the block one deeper.
@@ -17,41 +16,35 @@ const MAX_BRANCHES: usize = 40;
 type Branches = SmallVec<[Control; 8]>;
 
 /// The `if`s between a block and its `Break`s, if it can be turned into them.
-pub fn branches_with_breaks(
-    body: &Body,
-    structure: &Structure,
-    block: Control,
-) -> Option<Branches> {
+pub fn branches_with_breaks(body: &Body, block: Control) -> Option<Branches> {
     let mut branches = Branches::new();
-    for exit in structure.exits(block) {
-        for control in structure
+    for exit in body.exits(block) {
+        for control in body
             .enclosing(exit.region)
             .take_while(|&control| control != block)
         {
             if branches.contains(&control) {
                 break;
             }
-            let is_if = matches!(body.inst(structure.inst(control)).op, Op::If(_));
+            let is_if = matches!(body.control_op(control), Op::If(_));
             let goes_on = |arm| body.terminator(arm).op == Op::Yield;
             let copies_rest = body.regions(control).all(goes_on);
-            if !is_if
-                || branches.len() == MAX_BRANCHES
-                || (copies_rest && !is_last(body, structure, control))
+            if !is_if || branches.len() == MAX_BRANCHES || (copies_rest && !is_last(body, control))
             {
                 return None;
             }
             branches.push(control);
         }
     }
-    (structure.depth + branches.len() <= MAX_REGION_DEPTH).then_some(branches)
+    (body.depth() + branches.len() <= MAX_REGION_DEPTH).then_some(branches)
 }
 
 /// Whether only terminators stand between an `if` and the exit that follows it.
-fn is_last(body: &Body, structure: &Structure, mut branch: Control) -> bool {
+fn is_last(body: &Body, mut branch: Control) -> bool {
     loop {
-        let region = structure.region(branch);
-        match (body.insts(region), structure.owner(region)) {
-            (&[.., before, _], _) if before != structure.inst(branch) => return false,
+        let region = body.region_around(branch);
+        match (body.insts(region), body.owner(region)) {
+            (&[.., before, _], _) if before != body.control_inst(branch) => return false,
             (_, Some(owner)) if body.terminator(region).op == Op::Yield => branch = owner,
             _ => return true,
         }
@@ -72,9 +65,10 @@ struct Rest<'a> {
 }
 
 impl Simplifier<'_, '_> {
+    #[inline(never)]
     pub(super) fn block(&mut self, source: &mut Source, block: Control, inst: &Inst) {
-        let room = MAX_REGION_DEPTH.saturating_sub(self.structure.depth + self.added_depth);
-        let branches = branches_with_breaks(source.body, self.structure, block);
+        let room = MAX_REGION_DEPTH.saturating_sub(source.body.depth() + self.added_depth);
+        let branches = branches_with_breaks(source.body, block);
         let Some(branches) = branches.filter(|branches| branches.len() <= room) else {
             return self.copy_control(source, block, inst);
         };

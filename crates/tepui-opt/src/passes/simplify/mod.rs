@@ -10,11 +10,13 @@
 mod blocks;
 mod forwarding;
 
-use tepui_ir::{Body, CaseLabel, Control, Effects, Inst, Module, Op, Operands, Region, Value};
+use tepui_ir::{
+    Body, CaseLabel, Control, Effects, Inst, Inventory, Module, Op, Operands, Region, Value,
+};
 
 use self::forwarding::Contents;
 use crate::Pass;
-use crate::analysis::{Structure, memory};
+use crate::analysis::memory;
 use crate::context::Context;
 use crate::rebuild::{Folder, Replay, Source, end_control};
 
@@ -22,7 +24,6 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
     let mut simplifier = Simplifier {
         out: Folder::new(module, body, context.passes),
         context,
-        structure: &Structure::new(body),
         contents: Contents::default(),
         added_depth: 0,
     };
@@ -32,28 +33,27 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
 
 /// Whether a body that has just been through the folder has anything left for this pass.
 pub fn can_improve(module: &Module, body: &Body) -> bool {
-    let needs_memory = |value| match body.view(Value::local(value)) {
-        Some((Op::Load, &[pointer])) => !memory::is_constant(module, body, pointer),
-        Some((Op::Call(_), _)) => true,
-        _ => false,
+    let loads_writable = |inst: &Inst| {
+        matches!(inst.op, Op::Load) && !memory::is_constant(module, body, body.operands(inst)[0])
     };
-    (0..body.value_count()).any(needs_memory) || can_reshape(module, body)
+    body.has(Inventory::CALL)
+        || can_reshape(module, body)
+        || body.definitions().iter().any(loads_writable)
 }
 
 /// Whether this pass would change the control flow.
 pub fn can_reshape(module: &Module, body: &Body) -> bool {
-    let structure = Structure::new(body);
-    structure.inside_out.iter().any(|&control| {
-        let inst = body.inst(structure.inst(control));
+    body.inside_out().iter().any(|&control| {
+        let inst = body.inst(body.control_inst(control));
         match inst.op {
             Op::If(_) => arm_to_splice(body, control).is_some(),
             Op::Switch(_) => known_case(module, body, control, body.operands(inst)[0]).is_some(),
             Op::Loop(_) => {
                 let params = body.params(body.region(control, 0));
-                structure.continues(control).next().is_none()
-                    || (0..params.len()).any(|p| is_invariant(body, &structure, control, p))
+                body.continues(control).next().is_none()
+                    || (0..params.len()).any(|p| is_invariant(body, control, p))
             }
-            _ => blocks::branches_with_breaks(body, &structure, control).is_some(),
+            _ => blocks::branches_with_breaks(body, control).is_some(),
         }
     })
 }
@@ -61,7 +61,6 @@ pub fn can_reshape(module: &Module, body: &Body) -> bool {
 struct Simplifier<'a, 'm> {
     out: Folder<'m>,
     context: &'a Context<'a>,
-    structure: &'a Structure,
     contents: Contents,
     /// How much deeper than in the old body this point may be.
     added_depth: usize,
@@ -103,6 +102,7 @@ impl Simplifier<'_, '_> {
         source.bind_named(&mut self.out, value, result);
     }
 
+    #[inline(never)]
     fn branch(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let condition = source.get(source.body.operands(inst)[0]);
         let (None, Some(spliced)) = (
@@ -126,12 +126,13 @@ impl Simplifier<'_, '_> {
         self.splice(source, control, source.body.region(control, spliced));
     }
 
+    #[inline(never)]
     fn switch(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let (body, operands) = (source.body, source.operands(inst));
         let Some(taken) = known_case(self.out.module(), body, control, operands[0]) else {
             return self.copy_control(source, control, inst);
         };
-        let first = self.structure.first_argument(body.region(control, taken));
+        let first = source.body.first_argument(body.region(control, taken));
         let mut arguments = Operands::from_slice(&operands[first..]);
         self.as_block(source, control, |this, source| {
             for case in body.regions(control).skip(taken) {
@@ -146,10 +147,11 @@ impl Simplifier<'_, '_> {
         });
     }
 
+    #[inline(never)]
     fn repeat(&mut self, source: &mut Source, control: Control, inst: &Inst) {
         let (body, starts) = (source.body, source.operands(inst));
         let region = body.region(control, 0);
-        if self.structure.continues(control).next().is_none() {
+        if source.body.continues(control).next().is_none() {
             source.bind_all(body.params(region), &starts);
             return self.as_block(source, control, |this, source| {
                 this.insts(source, body.insts(region));
@@ -160,7 +162,7 @@ impl Simplifier<'_, '_> {
         source.open(&mut self.out, control, 0);
         source.copy_params(&mut self.out, region);
         for (position, param) in body.params(region).iter().enumerate() {
-            if is_invariant(body, self.structure, control, position) {
+            if is_invariant(body, control, position) {
                 source.bind(param, starts[position]);
             }
         }
@@ -221,10 +223,10 @@ fn known_case(module: &Module, body: &Body, control: Control, selector: Value) -
 }
 
 /// Whether a loop's parameter keeps its first value.
-fn is_invariant(body: &Body, structure: &Structure, control: Control, position: usize) -> bool {
+fn is_invariant(body: &Body, control: Control, position: usize) -> bool {
     let param = body.params(body.region(control, 0)).get(position);
-    let start = body.operands(body.inst(structure.inst(control)))[position];
-    let mut nexts = structure
+    let start = body.operands(body.inst(body.control_inst(control)))[position];
+    let mut nexts = body
         .continues(control)
         .map(|exit| exit.operands(body)[position]);
     nexts.all(|next| next == param || next == start)

@@ -26,8 +26,13 @@ impl Writer<'_> {
             return id;
         }
         let (first, last) = (self.ty(operands[0]), self.ty(operands[operands.len() - 1]));
+        let encoding = encoding(alu, ty, first, last);
+        if let (Encoding::Core(op), &[x, y]) = (encoding, operands) {
+            let ids = [self.id(x), self.id(y)];
+            return self.compute(op, ty, &ids);
+        }
         let ids = self.ids(operands);
-        match encoding(alu, ty, first, last) {
+        match encoding {
             Encoding::Core(op) => self.compute(op, ty, &ids),
             Encoding::Glsl(op) if self.options.nan_clamp => {
                 self.compute_glsl(preferring_numbers(op), ty, &ids)

@@ -46,7 +46,7 @@ impl Demand {
                 for inner in body.regions(control).rev() {
                     self.visit(module, body, version, inner);
                 }
-            } else if inst.op == Op::Variable {
+            } else if matches!(inst.op, Op::Variable) {
                 self.variables.push(value);
             } else if can_fold(inst.op) && self.needs[value.index()] == Need::Unused {
                 continue;
@@ -79,12 +79,14 @@ fn folded_operand(module: &Module, body: &Body, version: Version, inst: &Inst) -
     let operands = body.operands(inst);
     let op_of = |position: usize| body.definition(operands[position]).map(|inst| inst.op);
     match inst.op {
-        Op::Alu(Alu::Mul) if inst.ty.is_float() => splat_factor(module, body, operands),
+        Op::Alu(Alu::Mul) if inst.ty.is_float() && !inst.ty.is_scalar() => {
+            splat_factor(module, body, operands)
+        }
         Op::Alu(Alu::Select) if version >= Version::V1_4 => {
             is_splat(body, operands[0]).then_some(0)
         }
         Op::Extract(_) => matches!(op_of(0), Some(Op::Extract(_))).then_some(0),
-        Op::If(_) => (op_of(0) == Some(Op::Alu(Alu::Not))).then_some(0),
+        Op::If(_) => matches!(op_of(0), Some(Op::Alu(Alu::Not))).then_some(0),
         Op::ArrayLength => Some(0),
         Op::StoreMasked(mask) if mask.count() == 1 => Some(0),
         // A coordinate may have components to spare.

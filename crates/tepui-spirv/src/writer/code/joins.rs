@@ -14,7 +14,7 @@ use crate::writer::{Id, NO_ID, Writer};
 pub(super) struct Join {
     pub label: Id,
     /// For each edge into it, the block that the edge leaves and then the values that it carries.
-    pub edges: Vec<Id>,
+    pub edges: Ids,
 }
 
 /// Which of a control instruction's joins.

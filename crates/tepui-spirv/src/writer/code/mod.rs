@@ -67,7 +67,10 @@ impl<'a> Current<'a> {
             demand: Demand::default(),
             nonuniform: NonUniform::default(),
             ids: vec![NO_ID; body.value_count()],
-            reusable: FxHashMap::default(),
+            reusable: FxHashMap::with_capacity_and_hasher(
+                body.value_count() / 8,
+                Default::default(),
+            ),
             region: Body::ROOT,
             is_open: vec![false; body.region_count()],
             flow: Flow::new(body),
@@ -236,7 +239,7 @@ impl<'a> Writer<'a> {
 
     fn glsl_operands(&mut self, op: Glsl, operands: &[Id]) -> Ids {
         let mut all = Ids::from_slice(&[self.glsl_import(), op as u32]);
-        all.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| all.push(operand));
         all
     }
 

@@ -98,6 +98,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn shuffle(&mut self, lanes: Lanes, ty: Type, sources: &[Value]) -> Id {
+        if let Some(id) = self.swizzle(lanes, ty, sources) {
+            return id;
+        }
         let pieces = self.pieces(lanes, sources);
         if self.current.is_constant {
             // A constant composite takes nothing but scalars.
@@ -105,6 +108,31 @@ impl Writer<'_> {
             return self.compute(Spv::CompositeConstruct, ty, &scalars);
         }
         self.assemble(ty, &pieces)
+    }
+
+    /// The commonest shuffles, which have one source and leave no choice.
+    fn swizzle(&mut self, lanes: Lanes, ty: Type, sources: &[Value]) -> Option<Id> {
+        let (&[source], false) = (sources, self.current.is_constant) else {
+            return None;
+        };
+        let width = self.current.body.definition(source)?.ty.width();
+        let id = self.id(source);
+        if width == 1 {
+            return Some(self.compute(Spv::CompositeConstruct, ty, &[id; 4][..lanes.count()]));
+        }
+        let picked = |index| lanes.get(index).component as u32;
+        // Of scalars that are at hand, or of the vector and more, a constructor may cost the same.
+        let starts_whole =
+            width <= lanes.count() && (0..width).all(|index| picked(index) == index as u32);
+        if starts_whole
+            || self
+                .find_reusable(Spv::CompositeExtract, [id, picked(0), 0])
+                .is_some()
+        {
+            return None;
+        }
+        let operands = [id, id, picked(0), picked(1), picked(2), picked(3)];
+        Some(self.compute(Spv::VectorShuffle, ty, &operands[..2 + lanes.count()]))
     }
 
     /// An undefined lane takes whatever costs least: the first vector's own, or another lane's.

@@ -62,7 +62,7 @@ impl TypeIds {
             plain: vec![NO_ID; module.types.index_bound()],
             twins: FxHashMap::default(),
             pointers: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            unique: FxHashMap::default(),
+            unique: FxHashMap::with_capacity_and_hasher(7, Default::default()),
             announced: Vec::new(),
             depth: 0,
             default_lengths: FxHashMap::default(),
@@ -81,12 +81,18 @@ pub(super) fn is_relaxable(types: &Types, ty: Type) -> bool {
 
 impl Writer<'_> {
     /// The type of a value.
-    #[inline]
+    #[inline(always)]
     pub(in crate::writer) fn type_id(&mut self, ty: Type) -> Id {
-        if self.types.plain[ty.index()] == NO_ID {
-            self.types.plain[ty.index()] = self.declare_type(ty, Storage::PLAIN);
-            self.finish_references();
+        match self.types.plain[ty.index()] {
+            NO_ID => self.declare_plain_type(ty),
+            id => id,
         }
+    }
+
+    #[inline(never)]
+    fn declare_plain_type(&mut self, ty: Type) -> Id {
+        self.types.plain[ty.index()] = self.declare_type(ty, Storage::PLAIN);
+        self.finish_references();
         self.types.plain[ty.index()]
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -15,11 +15,14 @@ use crate::{Status, eprint};
 /// As much as the main thread usually has, so that no result depends on which one runs a job.
 const STACK_BYTES: usize = 8 << 20;
 
+/// More would save no more time, and take more memory.
+const JOBS_AT_ONCE: usize = 16;
+
 pub fn run(call: &Call) -> Status {
     let jobs: Vec<&[Input]> = call.jobs().collect();
     let (mut status, mut warnings, mut errors) = (Status::Success, 0, 0);
-    let compile = |worker: &mut Worker, inputs: &&[Input]| worker.run(call, inputs);
-    in_order(&jobs, call.threads, compile, |outcome| {
+    let compile = |worker: &mut Worker, jobs: &[&[Input]]| worker.run(call, jobs);
+    in_order(&jobs, call.threads, JOBS_AT_ONCE, compile, |outcome| {
         status = status.max(outcome.print());
         warnings += outcome.warnings;
         errors += outcome.errors;
@@ -30,11 +33,13 @@ pub fn run(call: &Call) -> Status {
     status
 }
 
-/// Runs each job with the state of some thread, and hands on the outcomes in the jobs' order.
+/// Runs the jobs, up to `at_once` neighbours at a time with the state of some thread, and hands on
+/// the outcomes in the jobs' order.
 pub fn in_order<Job: Sync, State: Default>(
     jobs: &[Job],
     threads: Option<NonZeroUsize>,
-    run: impl Fn(&mut State, &Job) -> Outcome + Sync,
+    at_once: usize,
+    run: impl Fn(&mut State, &[Job]) -> Vec<Outcome> + Sync,
     receive: impl FnMut(Outcome) + Send,
 ) {
     let next_job = AtomicUsize::new(0);
@@ -43,22 +48,25 @@ pub fn in_order<Job: Sync, State: Default>(
         waiting: BTreeMap::new(),
         receive,
     });
+    let threads = thread_count(jobs.len(), threads);
+    // Shares shrink towards the end, so that the threads finish together.
+    let end_of_share = |start: usize| match threads {
+        1 => jobs.len().min(start + at_once),
+        _ => start + ((jobs.len() - start) / (2 * threads)).clamp(1, at_once),
+    };
+    let take_share = |start| (start < jobs.len()).then(|| end_of_share(start));
     let work = || {
         let mut state = State::default();
-        loop {
-            let index = next_job.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(index) else {
-                return;
-            };
-            let outcome = run(&mut state, job);
-            queue
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .add(index, outcome);
+        while let Ok(start) = next_job.fetch_update(Relaxed, Relaxed, take_share) {
+            let outcomes = run(&mut state, &jobs[start..end_of_share(start)]);
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            for (index, outcome) in (start..).zip(outcomes) {
+                queue.add(index, outcome);
+            }
         }
     };
     thread::scope(|scope| {
-        for _ in 1..thread_count(jobs.len(), threads) {
+        for _ in 1..threads {
             // If a thread cannot start, the others do its share.
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
             let _ = builder.spawn_scoped(scope, work);

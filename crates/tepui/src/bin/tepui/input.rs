@@ -11,10 +11,9 @@ use crate::call::{Call, Input, is_standard_stream};
 /// Enough for most files to be read in one call, without asking for their size.
 const BUFFER_BYTES: usize = 32 << 10;
 
-/// Reads a file or standard input into `bytes`, up to just past the size that the compiler refuses.
+/// Appends a file or standard input to `bytes`, up to just past the size that the compiler refuses.
 pub fn read(path: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
     const LIMIT: u64 = MAX_SOURCE_BYTES as u64 + 1;
-    bytes.clear();
     bytes.reserve(BUFFER_BYTES);
     if is_standard_stream(path) {
         io::stdin().take(LIMIT).read_to_end(bytes)?;

@@ -63,8 +63,11 @@ pub fn run(survey: &Survey) -> Status {
         progress.set_style(style);
     }
     let mut failures = 0;
-    let measure = |compiler: &mut Compiler, input: &Input| measure(compiler, &survey.call, input);
-    batch::in_order(&inputs, survey.call.threads, measure, |outcome| {
+    let measure = |compiler: &mut Compiler, inputs: &[Input]| {
+        let one = |input| measure(compiler, &survey.call, input);
+        inputs.iter().map(one).collect()
+    };
+    batch::in_order(&inputs, survey.call.threads, 1, measure, |outcome| {
         failures += usize::from(outcome.status != Status::Success);
         progress.suspend(|| {
             eprint(&outcome.stderr);
