@@ -163,7 +163,9 @@ fn interrupt(mut child: Child, signal: i32) {
 #[test]
 fn an_interrupt_between_files_ends_the_command_at_once() {
     for signal in [SIGINT, SIGTERM] {
-        let folder = Folder::with(&[("a.vert", VERTEX)]);
+        // So much text is compiled and written before any more is read.
+        let large = format!("{VERTEX}{}", " ".repeat(1 << 20));
+        let folder = Folder::with(&[("a.vert", &large)]);
         let fifo = folder.fifo("b.vert");
         let child = folder.command("-c -j1 a.vert b.vert").spawn().unwrap();
         // This returns when the command has come to its second input, for which it then waits.
