@@ -2,30 +2,27 @@
 //! the error. `BLESS=1` rewrites the expectations. The text must also read back as it was written.
 //! For a `.shader_test`, the expectation is the text of each linked stage.
 
+#[path = "../support/cases.rs"]
+mod cases;
+#[path = "../support/expectation.rs"]
+mod expectation;
+
 use std::fs;
 use std::path::Path;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use tepui::{Compiler, Emit, Options, Output, Source, Stage, TargetEnv};
 
-fn main() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tgsi")).unwrap();
-    let trial = |entry: fs::DirEntry| {
-        let path = entry.path();
-        if !is_program(&path) {
-            Stage::from_extension(path.extension()?.to_str()?)?;
-        }
-        Some(Trial::test(entry.file_name().to_str()?, move || {
-            check(&path)
-        }))
-    };
-    let mut trials: Vec<_> = files.flatten().filter_map(trial).collect();
-    trials.sort_by_key(|trial| trial.name().to_owned());
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
+const PROGRAM: &str = "shader_test";
 
-fn is_program(path: &Path) -> bool {
-    path.extension().is_some_and(|one| one == "shader_test")
+fn main() {
+    let is_case =
+        |extension: &str| extension == PROGRAM || Stage::from_extension(extension).is_some();
+    let trials = cases::in_folder("tgsi", is_case).into_iter().map(|path| {
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        Trial::test(name, move || check(&path))
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
 fn program_text(source: Source, options: &Options) -> Result<String, Failed> {
@@ -51,16 +48,9 @@ fn check(path: &Path) -> Result<(), Failed> {
     let mut options = Options::default();
     (options.emit, options.target_env) = (Emit::Tgsi, TargetEnv::OpenGl);
     let (name, bytes) = (path.file_name().unwrap().to_string_lossy(), fs::read(path)?);
-    let actual = match is_program(path) {
+    let actual = match path.extension() == Some(PROGRAM.as_ref()) {
         true => program_text(Source::new(&name, &bytes), &options)?,
         false => stage_text(Source::new(&name, &bytes), &options)?,
     };
-    let expectation = path.with_extension("expected");
-    if std::env::var_os("BLESS").is_some() {
-        fs::write(&expectation, &actual)?;
-    }
-    match fs::read_to_string(expectation)? == actual {
-        true => Ok(()),
-        false => Err(format!("it has become:\n{actual}").into()),
-    }
+    expectation::check(&path.with_extension("expected"), &actual)
 }
