@@ -1,14 +1,14 @@
 //! The front end: GLSL text to IR.
 //!
 //! [`preprocess`] turns bytes into tokens. [`compile`] then parses and checks them in one pass, into
-//! a typed tree, and lowers the functions that can be reached. [`language`] and [`builtins`] hold, as
+//! a typed tree, and lowers the functions that can be reached. [`language`] and `builtins` hold, as
 //! constant data, what each version and extension offers.
 
-pub mod builtins;
+mod builtins;
 mod check;
 pub mod language;
 mod lower;
-pub mod number;
+mod number;
 mod options;
 pub mod preprocess;
 pub mod token;

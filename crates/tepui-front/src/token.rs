@@ -63,7 +63,7 @@ macro_rules! token_kinds {
             /// A name or a keyword, `true` and `false` among them. Which words are keywords
             /// depends on the version, so the parser tells them apart.
             Identifier,
-            /// Whatever starts like a number. [`Number::parse`](crate::number::Number::parse)
+            /// Whatever starts like a number. `Number::parse`
             /// gives its value, or its fault.
             Number,
             String,

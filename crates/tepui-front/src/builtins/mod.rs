@@ -17,7 +17,7 @@ mod variables;
 pub use constants::BuiltinConstant;
 pub use enumerants::Enumerant;
 pub use functions::{BuiltinFunction, Call, Constraint, Overload, Parameter, ResultPrecision};
-pub use tepui_ir::{Limit, Limits};
+
 pub use variables::{BuiltinStruct, BuiltinVariable, Redeclaration};
 
 use crate::language::{Availability, Language};

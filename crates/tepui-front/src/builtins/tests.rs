@@ -1,8 +1,9 @@
 //! What the tables offer to each language, and what calls lower to.
 
 use tepui_ir::{
-    AddressSpace, Api, Body, Builder, Dimension, Direction, Global, Image, Module, Op, Opaque,
-    Precision, Profile, Scalar, Stage, TextureOperands, Type, Types, Value, Version,
+    AddressSpace, Api, Body, Builder, Dimension, Direction, Global, Image, Lanes, Limit, Limits,
+    Module, Op, Opaque, Precision, Profile, Scalar, Stage, TextureOperands, Type, Types, Value,
+    Version,
 };
 use tepui_source::{Name, Names};
 
@@ -184,7 +185,7 @@ fn a_lookup_unpacks_its_coordinate_and_orders_its_operands() {
         panic!("not a lookup");
     };
     let operand = |which| body.inst(op.operand(operands, which).unwrap());
-    let x_and_w = Op::Shuffle(tepui_ir::Lanes::swizzle([0, 3]));
+    let x_and_w = Op::Shuffle(Lanes::swizzle([0, 3]));
     assert_eq!(operand(TextureOperands::COORDINATE).op, x_and_w);
     assert_eq!(operand(TextureOperands::REFERENCE).op, Op::Extract(2));
     assert_eq!(operand(TextureOperands::BIAS).ty, Type::F32);

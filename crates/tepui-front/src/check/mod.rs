@@ -4,11 +4,14 @@
 //! declares everything before its use. A faulty expression has [`Type::ERROR`], about which nothing
 //! more is reported. After a syntax error, parsing goes on at the next `;` or `}`.
 
+mod classify;
 mod cursor;
 mod declarations;
+mod directives;
 mod expressions;
 mod finish;
 mod qualifiers;
+mod recovery;
 mod report;
 mod scope;
 mod statements;
@@ -18,7 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tepui_ir::{Const, Global, GlobalId, Limit, Module, Precision, Type};
 use tepui_source::{Diagnostics, Name, Names, Span};
 
-use self::cursor::Word;
+use self::classify::Word;
 use self::declarations::{FunctionFacts, ImplicitArray, Interface};
 use self::scope::Scopes;
 use self::statements::Context;
@@ -33,6 +36,7 @@ use crate::tree::{Tree, Usage};
 /// [`tepui_ir::MAX_REGION_DEPTH`] for the regions that lowering adds.
 const MAX_NESTING: u32 = 400;
 
+/// How many globals to make room for.
 const USUAL_GLOBALS: usize = 24;
 
 /// Qualifiers in any order, initialiser lists, and more.
@@ -46,6 +50,7 @@ const ENHANCED_LAYOUTS: Availability =
 /// Arrays as values: constructed, assigned, compared and returned.
 const ARRAY_VALUES: Availability = Availability::since(120, 300);
 
+/// All that is known of the shader so far. Each file of this module adds the methods for its topic.
 struct Checker<'a> {
     tokens: &'a [Token],
     directives: &'a [Directive],

@@ -111,6 +111,15 @@ impl Scopes {
         self.find(name).filter(|_| is_here)
     }
 
+    #[inline]
+    pub fn symbol(&self, name: Name) -> Option<Symbol> {
+        Some(self.find(name)?.symbol)
+    }
+
+    pub fn symbol_here(&self, name: Name) -> Option<Symbol> {
+        Some(self.find_here(name)?.symbol)
+    }
+
     pub fn bind(&mut self, name: Name, span: Span, symbol: Symbol) {
         let slot = &mut self.slots[name.index()].binding;
         let hidden = std::mem::replace(slot, self.bindings.len() as u32);

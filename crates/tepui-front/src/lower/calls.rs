@@ -1,7 +1,7 @@
 //! Calls, and the copying of `out` and `inout` arguments.
 
 use smallvec::SmallVec;
-use tepui_ir::{Op, Operands, Precision, Type, Value};
+use tepui_ir::{Intrinsic, Op, Operands, Precision, Type, Value};
 use tepui_source::Name;
 
 use super::places::Place;
@@ -74,11 +74,9 @@ impl Lowerer<'_> {
         let mut indices = Operands::from_slice(indices);
         for index in indices.iter_mut().filter(|index| index.is_local()) {
             let ty = self.builder.ty(*index);
-            *index = self.builder.push(
-                Op::Intrinsic(tepui_ir::Intrinsic::NonUniform),
-                ty,
-                &[*index],
-            );
+            *index = self
+                .builder
+                .push(Op::Intrinsic(Intrinsic::NonUniform), ty, &[*index]);
         }
         self.builder.access(root, &indices)
     }

@@ -1,5 +1,7 @@
 //! Expressions: their order of evaluation, and their precision.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 use tepui_ir::{Op, Operands, Precision, Type, Value};
 
@@ -99,12 +101,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn construct(
-        &mut self,
-        expr: &Expr,
-        operands: std::ops::Range<usize>,
-        precision: Precision,
-    ) -> Value {
+    fn construct(&mut self, expr: &Expr, operands: Range<usize>, precision: Precision) -> Value {
         let mut values = Operands::new();
         for &operand in &self.tree.operands[operands] {
             values.push(self.value(operand, precision));

@@ -196,9 +196,9 @@ impl Lowerer<'_> {
     /// Gives all of what `pointer` points to the value of an expression.
     pub(super) fn initialise(&mut self, pointer: Value, source: ExprId, precision: Precision) {
         let expr = &self.tree[source];
-        let located = match !self.is_copied(expr.ty) {
-            true => Located::Value(self.value(source, precision)),
-            false => self.locate(source, precision),
+        let located = match self.is_copied(expr.ty) {
+            true => self.locate(source, precision),
+            false => Located::Value(self.value(source, precision)),
         };
         self.set_origin(expr.span.start, precision);
         match located {

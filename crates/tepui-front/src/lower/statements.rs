@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use tepui_ir::{CaseLabel, Control, Op, Precision, Type};
 use tepui_source::Location;
 
@@ -219,7 +219,7 @@ impl Lowerer<'_> {
         let written = cases.len();
         if !(cases.iter()).any(|case| case.labels.contains(&CaseLabel::Default)) {
             cases.push(Case {
-                labels: smallvec::smallvec![CaseLabel::Default],
+                labels: smallvec![CaseLabel::Default],
                 statements: 0..0,
             });
         }
@@ -256,7 +256,7 @@ impl Lowerer<'_> {
                     case.statements = next..next;
                 }
                 (StatementKind::Case(label), _) => cases.push(Case {
-                    labels: smallvec::smallvec![label],
+                    labels: smallvec![label],
                     statements: next..next,
                 }),
                 (kind, case) => {

@@ -1,5 +1,6 @@
 //! Tells the directives apart, reads their lines, and obeys `#error` and `#extension`.
 
+use tepui_ir::Api;
 use tepui_source::{Diagnostic, Diagnostics, Name, Span, nearest};
 
 use super::Directive;
@@ -212,7 +213,7 @@ impl Preprocessor<'_> {
         let known = Extension::from_name(self.word(name));
         let Some(extension) = known.filter(|&extension| self.offers(extension)) else {
             // For Vulkan, glslc takes an extension that it knows in any version, to no effect.
-            if known.is_none() || self.options.api != tepui_ir::Api::Vulkan {
+            if known.is_none() || self.options.api != Api::Vulkan {
                 self.report_unsupported(name, behaviour);
             }
             return;

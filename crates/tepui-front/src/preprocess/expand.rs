@@ -292,18 +292,7 @@ impl Preprocessor<'_> {
 
     /// Pushes a string of an argument as it was written. `None` if reading has stopped.
     fn push_quoted(&mut self, tokens: Range<usize>, parameter: Token) -> Option<()> {
-        let mut text = String::new();
-        for token in &self.expander.scratch[tokens] {
-            if token.flags.contains(TokenFlags::SPACED) && !text.is_empty() {
-                text.push(' ');
-            }
-            let quote = if token.kind == TokenKind::String {
-                "\""
-            } else {
-                ""
-            };
-            text.extend([quote, token.text(self.names), quote]);
-        }
+        let text = self.spell(&self.expander.scratch[tokens]);
         self.spend(text.len(), parameter.span).then_some(())?;
         let name = self
             .names

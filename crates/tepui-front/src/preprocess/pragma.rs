@@ -1,7 +1,7 @@
 //! `#pragma`. Macros are not expanded in one, and one that is not known is ignored.
 
 use tepui_ir::Stage;
-use tepui_source::{Diagnostic, Span};
+use tepui_source::{Diagnostic, STAGES, Span};
 
 use super::Directive;
 use super::reader::Preprocessor;
@@ -17,7 +17,7 @@ fn argument(rest: &[Token]) -> Option<Token> {
 
 /// The stage that `#pragma shader_stage` means by `name`.
 fn stage_from_long_name(name: &str) -> Option<Stage> {
-    let row = tepui_source::STAGES.iter().find(|row| row.2 == name)?;
+    let row = STAGES.iter().find(|row| row.2 == name)?;
     Some(row.0.into())
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use tepui_ir::{Direction, Opaque, Scalar, ScalarKind, Type, Types};
+use tepui_ir::{ArrayLength, Direction, Opaque, Scalar, ScalarKind, Type, Types};
 
 use super::lower::Operation;
 use super::{Call, Constraint, Overload, Parameter, Query, ResultPrecision, Visitor};
@@ -82,9 +82,7 @@ impl Slot {
             Slot::Handle(opaque) => {
                 return Parameter::new(types.opaque(opaque), Constraint::Handle);
             }
-            Slot::Array(element, length) => {
-                types.array(element, tepui_ir::ArrayLength::Literal(length))
-            }
+            Slot::Array(element, length) => types.array(element, ArrayLength::Literal(length)),
             Slot::Out(slot) => {
                 return Parameter {
                     direction: Direction::Out,

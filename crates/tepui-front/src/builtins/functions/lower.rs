@@ -1,8 +1,8 @@
 //! Builds the instructions of a call.
 
 use tepui_ir::{
-    Alu, AtomicOp, Builder, ImageOp, Intrinsic, Lanes, Op, Opaque, Operands, Scalar, TextureKind,
-    TextureOp, TextureOperands, Type, Value,
+    Alu, AtomicOp, Builder, ImageOp, Intrinsic, Lanes, Op, Opaque, Operands, Precision, Scalar,
+    TextureKind, TextureOp, TextureOperands, Type, Value,
 };
 
 /// What a family of overloads computes.
@@ -199,7 +199,7 @@ fn sparse(b: &mut Builder, op: Op, operands: &[Value], out: Value) -> Value {
     let both = b.push(op, ty, operands);
     let texel = b.extract(both, 1);
     b.store(out, texel);
-    b.mode.precision = tepui_ir::Precision::None;
+    b.mode.precision = Precision::None;
     b.extract(both, 0)
 }
 

@@ -2,7 +2,7 @@
 
 use tepui_ir::layout::{Layout, align_up, location_count};
 use tepui_ir::{AddressSpace, LayoutId, Member, Qualifiers, Struct};
-use tepui_source::Span;
+use tepui_source::{Diagnostic, Span};
 
 use crate::check::Checker;
 
@@ -85,10 +85,7 @@ impl Checker<'_> {
         let mut furthest = (0, Span::NONE);
         for &mut (start, end, span) in stretches {
             if start < furthest.0 {
-                self.report(
-                    tepui_source::Diagnostic::error(span, message)
-                        .with_label(furthest.1, "the other"),
-                );
+                self.report(Diagnostic::error(span, message).with_label(furthest.1, "the other"));
             }
             if end > furthest.0 {
                 furthest = (end, span);

@@ -1,15 +1,16 @@
 //! Declarations that are only qualifiers: the stage's execution modes, and defaults for blocks.
 
 use tepui_ir::{
-    ConstData, LayoutId, Limit, ModeFlags, Modes, Precision, Primitive, Qualifier, SpecConstant,
-    Stage, Type,
+    ConstData, LayoutId, Limit, ModeFlags, Modes, Precision, Primitive, Qualifier, Qualifiers,
+    SpecConstant, Stage, Type,
 };
 use tepui_source::{Name, Span};
 
-use super::block::is_row_major;
+use super::block_header::is_row_major;
 use crate::check::Checker;
 use crate::check::qualifiers::{Accepted, LayoutItem, LayoutKey, Qualification};
 use crate::check::words::Storage;
+use crate::language::Extension;
 
 const SIZE_LIMITS: [Limit; 3] = [
     Limit::MaxComputeWorkGroupSizeX,
@@ -110,7 +111,7 @@ impl Checker<'_> {
         qualification: &Qualification,
         storage: Storage,
         keys: fn(LayoutKey) -> bool,
-        qualifiers: &tepui_ir::Qualifiers,
+        qualifiers: &Qualifiers,
     ) {
         let span = qualification.span;
         self.check_feedback_limits(qualifiers, span);
@@ -177,9 +178,7 @@ impl Checker<'_> {
                 modes.flags |= mode;
                 // Only the ARB extension implies the early tests.
                 modes.early_fragment_tests |= mode == ModeFlags::POST_DEPTH_COVERAGE
-                    && self
-                        .language
-                        .has(crate::language::Extension::ArbPostDepthCoverage);
+                    && self.language.has(Extension::ArbPostDepthCoverage);
                 let rivals = [ModeFlags::INTERLOCKS, ModeFlags::DERIVATIVE_GROUPS];
                 rivals
                     .iter()

@@ -1,32 +1,26 @@
-//! Functions: prototypes, definitions and subroutines.
+//! Functions: prototypes and definitions.
 
 use std::iter::zip;
 
 use smallvec::SmallVec;
-use tepui_ir::layout::Layout;
-use tepui_ir::{
-    AddressSpace, Direction, Function, FunctionId, LayoutId, Limit, Opaque, Param, Qualifier,
-    RawPassing, Subroutine, Type,
-};
+use tepui_ir::{AddressSpace, Function, FunctionId, LayoutId, Param, Qualifier, RawPassing, Type};
 use tepui_source::{Name, Span};
 
-use super::uniform::UNIFORM_LOCATIONS;
+use super::parameter::{Parameters, RAW_FLAGS};
 use crate::builtins::BuiltinName;
-use crate::check::cursor::Parsed;
-use crate::check::qualifiers::{Accepted, LayoutKey, MEMORY_FLAGS, Qualification};
+use crate::check::cursor::{Parsed, SyntaxError};
+use crate::check::qualifiers::{Accepted, LayoutKey, Qualification};
 use crate::check::scope::Symbol;
 use crate::check::statements::Context;
-use crate::check::words::{Keyword, Storage};
-use crate::check::{ARRAY_VALUES, Checker, Word};
-use crate::language::Availability;
+use crate::check::{ARRAY_VALUES, Checker};
 use crate::token::{Token, TokenKind};
-use crate::tree::{Definition, List, Local, LocalId, Usage};
+use crate::tree::{Definition, List, LocalId, Usage};
 
 /// What the checker knows of a function, beyond its signature.
 #[derive(Debug, Default)]
 pub(in crate::check) struct FunctionFacts {
     /// The overload that was declared before it.
-    previous: Option<FunctionId>,
+    pub(super) previous: Option<FunctionId>,
     /// Which parameters are `const`.
     constness: SmallVec<[bool; 16]>,
     has_prototype: bool,
@@ -40,10 +34,9 @@ pub(in crate::check) struct FunctionFacts {
     pub callees: Vec<(FunctionId, Span)>,
     /// Whether the initialiser of a global calls it.
     pub is_called_at_start: bool,
+    /// It only gives the signature of a subroutine type.
+    pub is_subroutine_type: bool,
 }
-
-const RAW_FLAGS: Qualifier = Qualifier::SPIRV_BY_REFERENCE.union(Qualifier::SPIRV_LITERAL);
-type Parameters = SmallVec<[(Local, Direction); 6]>;
 
 impl Checker<'_> {
     /// Parses from the `(` after a function's name.
@@ -56,7 +49,7 @@ impl Checker<'_> {
         let mut function = self.function_header(qualification, result, name);
         let Some(parameters) = self.parenthesised(Self::parameters)? else {
             self.reported_names.insert(name.name);
-            return Err(crate::check::cursor::SyntaxError);
+            return Err(SyntaxError);
         };
         if self.at_attributes() {
             self.function_attributes()?;
@@ -156,123 +149,6 @@ impl Checker<'_> {
         }
     }
 
-    fn parameters(&mut self) -> Parsed<Parameters> {
-        let mut parameters = Parameters::new();
-        self.eat_void_list();
-        if !self.at(TokenKind::RightParen) {
-            parameters.push(self.parameter()?);
-            while self.eat(TokenKind::Comma) {
-                parameters.push(self.parameter()?);
-            }
-        }
-        Ok(parameters)
-    }
-
-    fn parameter(&mut self) -> Parsed<(Local, Direction)> {
-        let qualification = self.qualification()?;
-        let start = self.token.span;
-        if self.word() == Word::Keyword(Keyword::Struct) && self.language.at_least(u16::MAX, 300) {
-            self.error(start, "a struct cannot be defined in a parameter");
-        }
-        let ty = self.type_specifier()?;
-        let (name, span, mut ty) = match self.word().is_name() {
-            true => {
-                let name = self.advance();
-                (name.name, name.span, self.array_dimensions(ty)?)
-            }
-            false => (Name::NONE, self.span_from(start), ty),
-        };
-        if ty == Type::VOID {
-            self.error(span, "a parameter cannot be `void`");
-            ty = Type::ERROR;
-        }
-        self.require_lengths(ty, span);
-        self.check_size(ty, span);
-        let qualification = self.without_promises(&qualification, ty);
-        let direction = self.direction(&qualification, ty);
-        let local = Local {
-            name,
-            span,
-            ty,
-            precision: self.declared_precision(&qualification, ty, span),
-            flags: qualification.flags,
-            usage: if qualification.is_const {
-                Usage::IS_CONST
-            } else {
-                Usage::empty()
-            },
-        };
-        Ok((local, direction))
-    }
-
-    /// Checks the qualifiers of a parameter.
-    fn direction(&mut self, qualification: &Qualification, ty: Type) -> Direction {
-        let (direction, is_direction) = match qualification.storage {
-            Some(Storage::Out) => (Direction::Out, true),
-            Some(Storage::InOut) => (Direction::InOut, true),
-            storage => (Direction::In, storage == Some(Storage::In)),
-        };
-        // A ray query is the caller's own, whichever way it is said to pass.
-        let direction = if self.is_ray_query(ty) {
-            Direction::In
-        } else {
-            direction
-        };
-        let types = &self.module.types;
-        let is_array = types.as_array(ty).is_some();
-        let is_image = matches!(
-            types.as_opaque(types.innermost(ty)),
-            Some(Opaque::Storage(_))
-        );
-        if direction != Direction::In && types.contents(ty).has_opaque {
-            self.error(
-                qualification.span,
-                "an opaque handle can only be an `in` parameter",
-            );
-        }
-        if direction != Direction::In && is_array {
-            self.require(
-                &Availability::since(120, 100),
-                "an array as an `out` parameter",
-                qualification.span,
-            );
-        }
-        let accepted = Accepted {
-            is_const: direction == Direction::In,
-            storage: is_direction,
-            flags: Qualifier::PRECISE
-                | RAW_FLAGS
-                | if is_image {
-                    MEMORY_FLAGS
-                } else {
-                    Qualifier::empty()
-                },
-            ..Accepted::nothing("this parameter")
-        };
-        self.check_qualifiers(qualification, &accepted);
-        direction
-    }
-
-    fn param(&self, &(local, direction): &(Local, Direction)) -> Param {
-        let ty = match direction {
-            Direction::In if self.is_ray_query(local.ty) => {
-                local.ty.pointer(AddressSpace::Private, Layout::NONE)
-            }
-            Direction::In if self.module.types.contents(local.ty).has_opaque => {
-                local.ty.pointer(AddressSpace::Uniform, Layout::NONE)
-            }
-            Direction::In => local.ty,
-            Direction::Out | Direction::InOut => local.ty.local_pointer(),
-        };
-        Param {
-            name: local.name,
-            ty,
-            direction,
-            precision: local.precision,
-            flags: local.flags,
-        }
-    }
-
     /// The functions of a name, the latest first.
     pub(in crate::check) fn overloads(&self, name: Name) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(self.scopes.function(name), |id| {
@@ -280,7 +156,7 @@ impl Checker<'_> {
         })
     }
 
-    fn add_function(&mut self, function: Function, facts: FunctionFacts) -> FunctionId {
+    pub(super) fn add_function(&mut self, function: Function, facts: FunctionFacts) -> FunctionId {
         self.functions.push(facts);
         self.module.add_function(function)
     }
@@ -438,83 +314,6 @@ impl Checker<'_> {
             Some(caller) => self.functions[caller.index()].callees.push((callee, span)),
             None => self.functions[callee.index()].is_called_at_start = true,
         }
-    }
-
-    fn subroutine_type_declaration(&mut self, function: Function, facts: FunctionFacts) {
-        let (name, span) = (function.name, function.span);
-        self.require_global_scope("a subroutine type", span);
-        let id = self.add_function(function, facts);
-        let ty = self.module.types.opaque(Opaque::Subroutine(id));
-        self.declare(name, span, Symbol::Type(ty));
-    }
-
-    /// Takes the `subroutine(...)` of a function.
-    fn subroutine_function(
-        &mut self,
-        qualification: &Qualification,
-        id: FunctionId,
-        is_prototype: bool,
-    ) {
-        let Function { name, span, .. } = *self.module.function(id);
-        let previous = self.functions[id.index()].previous;
-        if let Some(other) = previous.map(|other| self.module.function(other))
-            && (other.subroutine.is_some() || qualification.subroutine.is_some())
-        {
-            self.conflict(
-                span,
-                format!("the subroutine `{}` cannot be overloaded", self.text(name)),
-                other.span,
-            );
-        }
-        let Some(types) = qualification.subroutine.clone() else {
-            return;
-        };
-        if is_prototype {
-            self.error(
-                qualification.span,
-                "`subroutine(...)` can only qualify a definition",
-            );
-        }
-        for &ty in &types {
-            if let Some(Opaque::Subroutine(signature)) = self.module.types.as_opaque(ty) {
-                self.functions[signature.index()].callees.push((id, span));
-                let (wanted, own) = (self.module.function(signature), self.module.function(id));
-                let passing = |param: &Param| (param.ty, param.direction);
-                if wanted.result != own.result
-                    || !wanted
-                        .params
-                        .iter()
-                        .map(passing)
-                        .eq(own.params.iter().map(passing))
-                {
-                    let message = format!(
-                        "`{}` does not have the signature of `{}`",
-                        self.text(name),
-                        self.spell(ty)
-                    );
-                    self.conflict(span, message, wanted.span);
-                }
-            }
-        }
-        let index = qualification.find(LayoutKey::Id(LayoutId::Index));
-        if let Some(index) = index {
-            self.require(
-                &UNIFORM_LOCATIONS,
-                "the `index` of a subroutine",
-                index.span,
-            );
-            let limit = self.limit(Limit::MaxSubroutines);
-            if index.value >= limit {
-                self.error(
-                    index.span,
-                    format!("the `index` of a subroutine must be below {limit}"),
-                );
-            }
-        }
-        self.module.function_mut(id).subroutine = Some(Subroutine {
-            types,
-            index: index.map(|item| item.value),
-        });
     }
 }
 

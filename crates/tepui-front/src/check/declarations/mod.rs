@@ -2,20 +2,30 @@
 
 mod arrays;
 mod block;
+mod block_header;
 mod block_layout;
+mod block_member;
 mod builtin;
+mod builtin_block;
 mod defaults;
 mod feedback;
 mod framebuffer_fetch;
 mod function;
+mod global;
+mod local;
+mod parameter;
 mod payload;
+mod per_vertex;
 mod precision;
 mod reference;
 mod requalification;
+mod specialisation;
+mod subroutine;
 mod types;
 mod uniform;
 mod variable;
 mod varying;
+mod varying_rules;
 
 pub(super) use arrays::ImplicitArray;
 pub(super) use function::FunctionFacts;
@@ -24,11 +34,13 @@ use tepui_ir::{AddressSpace, Api, BlockPacking, GlobalId, SpecConstantId, Type};
 use tepui_source::{Name, Span};
 
 use super::Checker;
-use super::cursor::{Parsed, holds_two_underscores};
+use super::classify::holds_two_underscores;
+use super::cursor::Parsed;
 use super::qualifiers::{LayoutKey, Qualification};
 use super::scope::Symbol;
 use super::words::Keyword;
 use crate::builtins::BuiltinVariable;
+use crate::language::Extension;
 use crate::token::{Token, TokenKind};
 
 /// A name that is being declared, with its whole type.
@@ -199,10 +211,7 @@ impl Checker<'_> {
     #[cold]
     fn report_spelling(&mut self, name: Name, span: Span) {
         let text = self.text(name);
-        if self
-            .language
-            .has(crate::language::Extension::ExtSpirvIntrinsics)
-        {
+        if self.language.has(Extension::ExtSpirvIntrinsics) {
             // A header of intrinsics declares the built-ins of other extensions.
         } else if text.starts_with("gl_") {
             self.error(

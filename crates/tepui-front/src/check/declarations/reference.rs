@@ -24,10 +24,7 @@ impl Checker<'_> {
                 "`buffer_reference` can only qualify a `buffer` block",
             );
         }
-        if let Some(Symbol::Type(ty)) = self
-            .scopes
-            .find_here(name.name)
-            .map(|binding| binding.symbol)
+        if let Some(Symbol::Type(ty)) = self.scopes.symbol_here(name.name)
             && self
                 .module
                 .types

@@ -1,10 +1,10 @@
 //! Type specifiers, structs, and lists of members.
 
-use tepui_ir::{Member, Opaque, Qualifier, Qualifiers, Struct, Type, TypeData};
+use tepui_ir::{Member, Opaque, Precision, Qualifier, Qualifiers, Struct, Type, TypeData};
 use tepui_source::{Name, Span};
 
 use super::Declarator;
-use crate::check::cursor::Parsed;
+use crate::check::cursor::{Parsed, SyntaxError};
 use crate::check::qualifiers::{Accepted, Qualification};
 use crate::check::report::Role;
 use crate::check::scope::Symbol;
@@ -67,7 +67,7 @@ impl Checker<'_> {
         }
         match self.word().is_name() || self.at(TokenKind::LeftBracket) {
             true => Ok(Type::ERROR),
-            false => Err(crate::check::cursor::SyntaxError),
+            false => Err(SyntaxError),
         }
     }
 
@@ -235,6 +235,28 @@ impl Checker<'_> {
                 .iter()
                 .fold(0, |sum, member| sum.saturating_add(self.leaves(member.ty))),
             (leaves, _) => leaves.into(),
+        }
+    }
+
+    /// A type and its `;`: a struct's definition, or the default offset of atomic counters.
+    pub(super) fn empty_declaration(&mut self, qualification: &Qualification, ty: Type) {
+        const EMPTY: Accepted = Accepted {
+            is_const: true,
+            ..Accepted::stored("a declaration without a name", Qualifier::all(), |_| true)
+        };
+        let span = self.previous;
+        if self.module.types.as_opaque(ty) == Some(Opaque::AtomicCounter) {
+            return self.default_counter_offset(qualification, span);
+        }
+        self.check_qualifiers(qualification, &EMPTY);
+        if self.language.is_es() {
+            self.require_lengths(ty, span);
+        }
+        if qualification.precision != Precision::None {
+            self.declared_precision(qualification, ty, span);
+        }
+        if self.module.types.as_struct(ty).is_none() && ty != Type::ERROR {
+            self.warning(span, "this declares nothing");
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use tepui_ir::layout::{Layout, Packing};
 use tepui_ir::{
-    Dimension, Global, Image, ImageFormat, LayoutId, Limit, Opaque, Qualifier, Qualifiers, Stage,
-    Type,
+    Dimension, Global, Image, ImageFormat, LayoutId, Limit, Opaque, Qualifier, Qualifiers, Special,
+    Stage, Type,
 };
 use tepui_source::{Diagnostic, Span};
 
@@ -61,7 +61,7 @@ impl Checker<'_> {
         }
         let is_raw = matches!(
             types.as_special(types.innermost(global.ty)),
-            Some(tepui_ir::Special::Raw(_))
+            Some(Special::Raw(_))
         );
         global.qualifiers =
             self.accept_qualifiers(qualification, &accepted(opaque, has_opaque, is_raw));

@@ -3,7 +3,7 @@
 use tepui_ir::{AddressSpace, ArrayLength, Builtin, GlobalId, Precision, Qualifier, Stage, Type};
 use tepui_source::{Diagnostic, Span};
 
-use super::access::repeats_component;
+use super::swizzle::repeats_component;
 use crate::check::{ARRAY_VALUES, Checker};
 use crate::token::{Token, TokenKind};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, LocalId, Traits, Usage};
@@ -60,7 +60,8 @@ impl Checker<'_> {
         source: ExprId,
     ) -> ExprId {
         if self.tree[target].traits.contains(Traits::HAS_EFFECTS) {
-            let message = "a compound assignment to a reference or matrix that is found with side effects is not supported";
+            let message = "a compound assignment to a reference or matrix that is found with \
+                           side effects is not supported";
             return self.invalid(self.tree[target].span, message);
         }
         let value = self.binary(op, operator, target, source);

@@ -1,11 +1,15 @@
 //! Calls of built-in functions, and what they ask of their arguments.
 
-use tepui_ir::{AddressSpace, Const, ConstData, Direction, Precision, Stage, Type};
+use std::ops::RangeInclusive;
+
+use tepui_ir::{AddressSpace, Const, ConstData, Direction, Effects, Precision, Stage, Type};
 use tepui_source::Span;
 
 use super::Exprs;
 use super::call::Types;
-use crate::builtins::{BuiltinFunction, BuiltinVariable, Constraint, Overload, ResultPrecision};
+use crate::builtins::{
+    BuiltinFunction, BuiltinVariable, Call, Constraint, Overload, ResultPrecision,
+};
 use crate::check::Checker;
 use crate::tree::{Callee, Expr, ExprId, ExprKind, Passing, Traits};
 
@@ -210,11 +214,21 @@ impl Checker<'_> {
     }
 
     /// Whether every known component of an `int` constant is in a range.
-    fn is_within(&self, constant: Const, range: &std::ops::RangeInclusive<i32>) -> bool {
+    fn is_within(&self, constant: Const, range: &RangeInclusive<i32>) -> bool {
         match self.module.constants.data(constant) {
             ConstData::Composite(parts) => parts.iter().all(|&part| self.is_within(part, range)),
             _ => (self.module.constants.bits(constant).into_iter().flatten())
                 .all(|&bits| range.contains(&(bits as i32))),
         }
+    }
+
+    /// Whether all lanes that make a call must make it together, so that it may not be duplicated.
+    pub(super) fn is_collective(call: Call) -> bool {
+        call.intrinsic().is_some_and(|one| {
+            one.is_extended()
+                && one
+                    .effects()
+                    .intersects(Effects::SUBGROUP | Effects::SYNCHRONISES)
+        })
     }
 }

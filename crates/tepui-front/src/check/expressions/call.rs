@@ -1,7 +1,7 @@
 //! Calls: finding the function, and passing arguments to the shader's own.
 
 use smallvec::SmallVec;
-use tepui_ir::{Direction, FunctionId, Opaque, Precision, Qualifier, Qualifiers, Type};
+use tepui_ir::{Direction, FunctionId, Intrinsic, Opaque, Precision, Qualifier, Qualifiers, Type};
 use tepui_source::Span;
 
 use super::Exprs;
@@ -9,10 +9,10 @@ use super::overload::Candidate;
 use crate::builtins::{BuiltinFunction, BuiltinName};
 use crate::check::Checker;
 use crate::check::cursor::Parsed;
-use crate::check::qualifiers::{MEMORY_FLAGS, flag_name};
+use crate::check::qualifiers::MEMORY_FLAGS;
 use crate::check::report::Role;
 use crate::token::Token;
-use crate::tree::{Argument, Call, Callee, Expr, ExprId, ExprKind, List, Passing, Traits};
+use crate::tree::{Argument, Call, Callee, Expr, ExprId, ExprKind, List, Passing, Traits, Usage};
 
 pub(super) type Types = SmallVec<[Type; 8]>;
 
@@ -182,11 +182,13 @@ impl Checker<'_> {
                 self.mismatch(argument, self.type_of(argument), ty, &"this argument");
             } else if self.module.types.contents(ty).has_opaque {
                 self.check_handle_argument(argument, MEMORY_FLAGS);
-            } else if matches!(self.tree[argument].kind, ExprKind::Swizzle(_, lanes) if lanes.count() > 1 && by_reference)
+            } else if let ExprKind::Swizzle(_, lanes) = self.tree[argument].kind
+                && lanes.count() > 1
+                && by_reference
             {
                 self.error(place, "a swizzle cannot be passed by reference");
             } else if let ExprKind::Local(local) = self.tree[self.tree.root(argument)].kind {
-                self.tree[local].usage |= crate::tree::Usage::IS_WRITTEN;
+                self.tree[local].usage |= Usage::IS_WRITTEN;
             }
             let is_known = self.tree[argument]
                 .as_const()
@@ -201,7 +203,7 @@ impl Checker<'_> {
             arguments.push((argument, passing));
         }
         let result = self.module.function(id).result;
-        self.intrinsic_passing(tepui_ir::Intrinsic::Raw, result, &arguments, span)
+        self.intrinsic_passing(Intrinsic::Raw, result, &arguments, span)
     }
 
     fn check_handle_argument(&mut self, argument: ExprId, parameter: Qualifier) {
@@ -225,7 +227,7 @@ impl Checker<'_> {
         for lost in (self.handle_qualifiers(argument).flags & kept) - parameter {
             let message = format!(
                 "this image is `{}`, but the parameter is not",
-                flag_name(lost)
+                lost.keyword()
             );
             self.error(span, message);
         }

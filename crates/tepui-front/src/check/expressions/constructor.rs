@@ -1,6 +1,9 @@
 //! Constructors, and initialiser lists in braces.
 
-use tepui_ir::{ArrayLength, Image, Opaque, Precision, Scalar, Special, Type, TypeData};
+use tepui_ir::{
+    ArrayLength, Const, ConstData, Image, Intrinsic, Opaque, Precision, Scalar, Special, Type,
+    TypeData,
+};
 use tepui_source::Span;
 
 use super::Exprs;
@@ -8,7 +11,7 @@ use crate::check::cursor::Parsed;
 use crate::check::{ARRAY_VALUES, Checker, PACK_420};
 use crate::language::{Availability, Extension};
 use crate::token::TokenKind;
-use crate::tree::{Expr, ExprId, ExprKind};
+use crate::tree::{Expr, ExprId, ExprKind, Traits};
 
 impl Checker<'_> {
     /// Parses from the name of the type.
@@ -109,15 +112,15 @@ impl Checker<'_> {
                 format!("`{{}}` cannot initialise `{}`", self.spell(ty)),
             );
         } else if contents.has_special || contents.leaves > MAX_LEAVES {
-            let null = self.intrinsic(tepui_ir::Intrinsic::Null, ty, &[], span);
-            self.tree[null].traits |= crate::tree::Traits::IS_LATE_CONSTANT;
+            let null = self.intrinsic(Intrinsic::Null, ty, &[], span);
+            self.tree[null].traits |= Traits::IS_LATE_CONSTANT;
             return null;
         }
         let zero = self.zero(ty);
         self.constant(zero, Precision::None, span)
     }
 
-    fn zero(&mut self, ty: Type) -> tepui_ir::Const {
+    fn zero(&mut self, ty: Type) -> Const {
         let Some(count) = self.module.types.part_count(ty).filter(|_| !ty.is_vector()) else {
             return self.module.constants.splat_bits(ty, 0);
         };
@@ -126,7 +129,7 @@ impl Checker<'_> {
             .collect();
         self.module
             .constants
-            .intern(ty, tepui_ir::ConstData::Composite(parts))
+            .intern(ty, ConstData::Composite(parts))
     }
 
     /// A value from exactly its components, columns, elements or members.

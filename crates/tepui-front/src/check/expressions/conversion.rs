@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use tepui_ir::{ArrayLength, Precision, Scalar, Type, TypeData};
+use tepui_source::{Diagnostic, Span};
 
 use crate::check::Checker;
 use crate::language::{Availability, Extension, sized};
@@ -80,7 +81,7 @@ impl Checker<'_> {
 
     /// Reports computing with a type that the shader may only store.
     #[inline]
-    pub(in crate::check) fn require_arithmetic(&mut self, ty: Type, span: tepui_source::Span) {
+    pub(in crate::check) fn require_arithmetic(&mut self, ty: Type, span: Span) {
         if let Some(needed) = ty
             .component()
             .filter(|scalar| scalar.bits() < 32)
@@ -177,7 +178,7 @@ impl Checker<'_> {
         }
         let (found, wanted) = (self.spell(from), self.spell(to));
         let message = format!("{what} must be `{wanted}`, but this is `{found}`");
-        let mut diagnostic = tepui_source::Diagnostic::error(self.tree[id].span, message);
+        let mut diagnostic = Diagnostic::error(self.tree[id].span, message);
         if from
             .component()
             .is_some_and(|s| to.is_numeric() && to.with_component(s) == from)

@@ -243,7 +243,9 @@ impl Checker<'_> {
             .zip([a, b, c])
             .any(|(usage, shape)| known(shape[USE]).is_some_and(|own| own != usage));
         if is_misused || pairs.iter().any(differ) {
-            return self.invalid(span, "these must be an M×K matrix A, a K×N matrix B and an M×N accumulator, of one scope");
+            let message = "these must be an M×K matrix A, a K×N matrix B and an M×N accumulator, \
+                           of one scope";
+            return self.invalid(span, message);
         }
         let flags = arguments
             .get(3)

@@ -1,7 +1,6 @@
-//! Calls of intrinsics whose types follow rules, not a list of overloads, and what some built-in
-//! functions mean for the whole shader.
+//! Calls of intrinsics whose types follow rules, not a list of overloads.
 
-use tepui_ir::{ArrayLength, AtomicOp, Effects, Intrinsic, ModeFlags, Precision, Scalar, Type};
+use tepui_ir::{ArrayLength, Intrinsic, Precision, Scalar, Type};
 use tepui_source::Span;
 
 use super::Exprs;
@@ -11,15 +10,6 @@ use crate::check::cursor::Parsed;
 use crate::language::Extension;
 use crate::token::{Token, TokenKind};
 use crate::tree::{Callee, Expr, ExprId, Passing, Traits};
-
-const QUEUE_FAMILY_SCOPE: i128 = 5;
-const ACQUIRE: i128 = 0x2;
-const RELEASE: i128 = 0x4;
-const ACQUIRE_RELEASE: i128 = 0x8;
-/// Output memory, making available, making visible, and volatile.
-const OF_MEMORY_MODEL: i128 = 0xF000;
-const STORAGE_CLASSES: i128 = 0x1940;
-const SEMANTICS: i128 = 0xE00E;
 
 impl Checker<'_> {
     /// An intrinsic of values whose types are known to fit.
@@ -120,118 +110,4 @@ impl Checker<'_> {
             self.span_from(start),
         ))
     }
-
-    /// Parses a string literal, and gives its text with the escapes undone.
-    pub(in crate::check) fn string(&mut self) -> Parsed<String> {
-        if !self.at(TokenKind::String) {
-            return Err(self.expected(format_args!("a string")));
-        }
-        let token = self.advance();
-        let text = unescape(token.text(&self.module.names));
-        Ok(text.unwrap_or_else(|| {
-            self.error(
-                token.span,
-                "this string has an escape that stands for no character",
-            );
-            String::new()
-        }))
-    }
-
-    /// Whether all lanes that make a call must make it together, so that it may not be duplicated.
-    pub(super) fn is_collective(call: Call) -> bool {
-        call.intrinsic().is_some_and(|one| {
-            one.is_extended()
-                && one
-                    .effects()
-                    .intersects(Effects::SUBGROUP | Effects::SYNCHRONISES)
-        })
-    }
-
-    /// Notes what a call of a built-in function asks of the whole shader.
-    pub(super) fn note_builtin_call(&mut self, call: Call, arguments: &[ExprId], span: Span) {
-        let flags = &mut self.module.modes.flags;
-        let count = match (call.intrinsic(), call.atomic()) {
-            (Some(Intrinsic::BeginInterlock), _) if !flags.intersects(ModeFlags::INTERLOCKS) => {
-                return *flags |= ModeFlags::PIXEL_INTERLOCK_ORDERED;
-            }
-            (Some(Intrinsic::ControlBarrier | Intrinsic::ScopedMemoryBarrier), _) => 3,
-            // No atomic without a scope has this many, not even with a coordinate and a sample.
-            (_, Some(op)) if arguments.len() > op.data_count() + 3 => op.scope_count(),
-            _ => return,
-        };
-        let numbers = arguments[arguments.len() - count..]
-            .iter()
-            .map(|&one| self.known_integer(one));
-        let numbers: Vec<i128> = numbers.collect::<Option<_>>().unwrap_or_default();
-        let [scope, storage, semantics, ref others @ ..] = numbers[..] else {
-            return;
-        };
-        let bits = others
-            .iter()
-            .fold(storage | semantics, |all, bits| all | bits);
-        if scope == QUEUE_FAMILY_SCOPE || bits & OF_MEMORY_MODEL != 0 {
-            self.module.modes.flags |= ModeFlags::VULKAN_MEMORY_MODEL;
-        }
-        if let Some(fault) = semantics_fault(call.atomic(), scope, storage, semantics) {
-            self.error(span, fault);
-        }
-    }
-}
-
-fn semantics_fault(
-    atomic: Option<AtomicOp>,
-    scope: i128,
-    storage: i128,
-    semantics: i128,
-) -> Option<&'static str> {
-    let order = semantics & (ACQUIRE | RELEASE | ACQUIRE_RELEASE);
-    Some(match atomic {
-        _ if !(1..=6).contains(&scope) => "the scope must be one of the `gl_Scope` constants",
-        _ if storage & !STORAGE_CLASSES != 0 => {
-            "the storage must be made of `gl_StorageSemantics` constants"
-        }
-        _ if semantics & !SEMANTICS != 0 => {
-            "the semantics must be made of `gl_Semantics` constants"
-        }
-        _ if order.count_ones() > 1 => {
-            "only one of acquire, release and acquire-release can be given"
-        }
-        Some(AtomicOp::Load) if order & !ACQUIRE != 0 => "a load cannot release",
-        Some(AtomicOp::Store) if order & !RELEASE != 0 => "a store cannot acquire",
-        _ => return None,
-    })
-}
-
-fn unescape(mut rest: &str) -> Option<String> {
-    let mut text = String::new();
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        let (digits, radix, most) = match escape.strip_prefix('x') {
-            Some(digits) => (digits, 16, usize::MAX),
-            None => (escape, 8, 3),
-        };
-        let count = digits
-            .chars()
-            .take(most)
-            .take_while(|one| one.is_digit(radix))
-            .count();
-        let character;
-        (character, rest) = match (count, escape.chars().next()?) {
-            (1.., _) => {
-                let code = u32::from_str_radix(&digits[..count], radix)
-                    .ok()
-                    .filter(|&code| code != 0)?;
-                (char::from_u32(code)?, &digits[count..])
-            }
-            (_, letter) => {
-                let position = "abfnrtv'\"?\\".find(letter)?;
-                (
-                    "\x07\x08\x0C\n\r\t\x0B'\"?\\".chars().nth(position)?,
-                    &escape[1..],
-                )
-            }
-        };
-        text.push_str(plain);
-        text.push(character);
-    }
-    Some(text + rest)
 }

@@ -3,24 +3,28 @@
 mod access;
 mod assignment;
 mod builtin_call;
+mod builtin_name;
 mod call;
 mod constant;
 mod constructor;
 mod conversion;
 mod cooperative;
 mod intrinsic;
+mod literal;
+mod memory_model;
 mod nonuniform;
 mod operators;
 mod overload;
 mod primary;
 mod reference;
+mod swizzle;
 
 use smallvec::SmallVec;
-use tepui_ir::{Precision, Type};
+use tepui_ir::{AddressSpace, Precision, Type};
 use tepui_source::Span;
 
 use super::cursor::Parsed;
-use super::{Checker, MAX_NESTING};
+use super::{Checker, MAX_NESTING, Word};
 use crate::token::TokenKind;
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Traits};
 
@@ -202,7 +206,7 @@ impl Checker<'_> {
 
     /// Skips the `void` of `(void)`.
     pub(super) fn eat_void_list(&mut self) {
-        if matches!(self.word(), super::Word::Type(Type::VOID))
+        if matches!(self.word(), Word::Type(Type::VOID))
             && self.next_kind() == TokenKind::RightParen
         {
             self.advance();
@@ -239,10 +243,10 @@ impl Checker<'_> {
     }
 
     /// The memory that an expression names a part of, unless that is a function's own.
-    fn space_of(&self, expr: ExprId) -> Option<tepui_ir::AddressSpace> {
+    fn space_of(&self, expr: ExprId) -> Option<AddressSpace> {
         match self.tree[self.tree.root(expr)].kind {
             ExprKind::Global(global) => Some(self.module.global(global).space),
-            ExprKind::Dereference(_) => Some(tepui_ir::AddressSpace::Physical),
+            ExprKind::Dereference(_) => Some(AddressSpace::Physical),
             _ => None,
         }
     }

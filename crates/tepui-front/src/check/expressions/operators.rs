@@ -1,14 +1,15 @@
 //! The type rules of operators.
 
-use tepui_ir::{Alu, Precision, Scalar, Type};
+use tepui_ir::{Alu, Intrinsic, Scalar, Type};
 use tepui_source::{Diagnostic, Span};
 
+use crate::check::words::SHADER4;
 use crate::check::{ARRAY_VALUES, Checker};
-use crate::language::Availability;
+use crate::language::{Availability, version_name};
 use crate::token::{Token, TokenKind};
 use crate::tree::{BinaryOp, Expr, ExprId, ExprKind, Traits};
 
-const INTEGER_OPERATORS: Availability = crate::check::words::SHADER4;
+const INTEGER_OPERATORS: Availability = SHADER4;
 
 /// What a binary operator makes of its operands.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: Token, operand: ExprId, span: Span) -> ExprId {
         let ty = self.read(operand);
         if operator.kind == TokenKind::Minus && self.as_cooperative(ty).is_some() {
-            return self.intrinsic(tepui_ir::Intrinsic::MatrixNeg, ty, &[operand], span);
+            return self.intrinsic(Intrinsic::MatrixNeg, ty, &[operand], span);
         }
         let (alu, fits) = match operator.kind {
             TokenKind::Bang => (Alu::Not, ty == Type::BOOL),
@@ -204,7 +205,7 @@ impl Checker<'_> {
             && self.common_scalar(left, right).is_none()
         {
             let version = self.language.version;
-            let version = crate::language::version_name(version.number, version.is_es());
+            let version = version_name(version.number, version.is_es());
             diagnostic = diagnostic.with_note(format!("{version} converts neither to the other"));
         }
         self.report(diagnostic);
@@ -254,7 +255,7 @@ impl Checker<'_> {
         if types.contents(ty).has_opaque || types.contents(self.type_of(left)).has_opaque {
             return self.invalid(span, "an opaque handle cannot be an operand of `,`");
         }
-        let precision: Precision = self.tree[right].operand_precision();
+        let precision = self.tree[right].operand_precision();
         let expr = Expr::leaf(
             ExprKind::Binary(BinaryOp::Sequence, left, right),
             ty,

@@ -8,7 +8,7 @@ use tepui_ir::{Direction, FunctionId, Scalar, Type};
 use tepui_source::{Diagnostic, Span};
 
 use super::conversion::RANKED_CONVERSIONS;
-use crate::builtins::{BuiltinFunction, Overload};
+use crate::builtins::{BuiltinFunction, Overload, Parameter};
 use crate::check::Checker;
 use crate::language::sized;
 use crate::token::Token;
@@ -87,25 +87,7 @@ impl Checker<'_> {
         builtin: Option<BuiltinFunction>,
         arguments: &[Type],
     ) -> Option<Candidate> {
-        let mut candidates: Vec<Candidate> = own.iter().map(|&id| Candidate::Own(id)).collect();
-        if let Some(function) = builtin {
-            let mut overloads =
-                function.candidates(&self.language, &mut self.module.types, arguments);
-            // Beside a `float`, a `float16_t` means the `float` overload, though `double` is a promotion.
-            let has = |scalar| arguments.iter().any(|ty| ty.component() == Some(scalar));
-            if has(Scalar::F16) && !has(Scalar::F64) {
-                let is_double =
-                    |one: &Overload| one.parameters[0].ty.component() == Some(Scalar::F64);
-                overloads.retain(|overload| !is_double(overload));
-            }
-            // The shader's own function takes the place of a built-in with its signature.
-            let hidden: Vec<Signature> = candidates.iter().map(|own| self.signature(own)).collect();
-            let overloads = overloads
-                .into_iter()
-                .map(|overload| Candidate::Builtin(function, overload));
-            candidates
-                .extend(overloads.filter(|overload| !hidden.contains(&self.signature(overload))));
-        }
+        let candidates = self.candidates(own, builtin, arguments);
         let fits: Vec<(&Candidate, Conversions)> = (candidates.iter())
             .filter_map(|candidate| {
                 Some((candidate, self.fit(&self.signature(candidate), arguments)?))
@@ -149,6 +131,35 @@ impl Checker<'_> {
         None
     }
 
+    fn candidates(
+        &mut self,
+        own: &[FunctionId],
+        builtin: Option<BuiltinFunction>,
+        arguments: &[Type],
+    ) -> Vec<Candidate> {
+        let mut candidates: Vec<Candidate> = own.iter().map(|&id| Candidate::Own(id)).collect();
+        if let Some(function) = builtin {
+            let mut overloads =
+                function.candidates(&self.language, &mut self.module.types, arguments);
+            // Beside a `float`, a `float16_t` means the `float` overload, though `double` is a
+            // promotion.
+            let has = |scalar| arguments.iter().any(|ty| ty.component() == Some(scalar));
+            if has(Scalar::F16) && !has(Scalar::F64) {
+                let is_double =
+                    |one: &Overload| one.parameters[0].ty.component() == Some(Scalar::F64);
+                overloads.retain(|overload| !is_double(overload));
+            }
+            // The shader's own function takes the place of a built-in with its signature.
+            let hidden: Vec<Signature> = candidates.iter().map(|own| self.signature(own)).collect();
+            let overloads = overloads
+                .into_iter()
+                .map(|overload| Candidate::Builtin(function, overload));
+            candidates
+                .extend(overloads.filter(|overload| !hidden.contains(&self.signature(overload))));
+        }
+        candidates
+    }
+
     fn signature(&self, candidate: &Candidate) -> Signature {
         match candidate {
             Candidate::Own(id) => {
@@ -158,9 +169,7 @@ impl Checker<'_> {
                     .collect()
             }
             Candidate::Builtin(_, overload) => {
-                let direction = |parameter: &crate::builtins::Parameter| match parameter
-                    .constraint
-                    .passes_pointer()
+                let direction = |parameter: &Parameter| match parameter.constraint.passes_pointer()
                 {
                     true => Direction::InOut,
                     false => parameter.direction,

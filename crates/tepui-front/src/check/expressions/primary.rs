@@ -1,18 +1,15 @@
-//! Literals, names and parentheses.
+//! Primary expressions: telling their kinds apart, and the names of variables.
 
-use tepui_ir::{Const, GlobalId, Precision, Qualifier, Scalar, Type};
+use tepui_ir::{Const, GlobalId, Precision, Qualifier, Type};
 use tepui_source::{Diagnostic, Name, Span};
 
-use crate::builtins::BuiltinName;
 use crate::check::Checker;
-use crate::check::cursor::{Parsed, Word};
-use crate::check::report::Role;
+use crate::check::classify::Word;
+use crate::check::cursor::Parsed;
 use crate::check::scope::Symbol;
-use crate::check::words::SHADER4;
 use crate::check::words::{Keyword, QualifierWord};
-use crate::language::{Availability, Extension, sized};
-use crate::number::{Float, FloatSuffix, Integer, Number};
-use crate::token::{Token, TokenKind};
+use crate::language::Extension;
+use crate::token::TokenKind;
 use crate::tree::{Expr, ExprId, ExprKind, LocalId, Traits, Usage};
 
 impl Checker<'_> {
@@ -75,10 +72,7 @@ impl Checker<'_> {
     }
 
     fn name_or_call(&mut self) -> Parsed<ExprId> {
-        let symbol = self
-            .scopes
-            .find(self.token.name)
-            .map(|binding| binding.symbol);
+        let symbol = self.scopes.symbol(self.token.name);
         if let Some(Symbol::Type(ty)) = symbol {
             return self.constructor_call(ty);
         }
@@ -163,76 +157,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(never)]
-    fn builtin_name(&mut self, token: Token) -> ExprId {
-        let builtin = self.builtin(token.name);
-        if let Some(builtin) = builtin.filter(|builtin| builtin.is_visible(&self.language)) {
-            let what = format_args!("`{}`", builtin.name());
-            (self.language).require(
-                &builtin.availability(&self.language),
-                what,
-                token.span,
-                self.diagnostics,
-            );
-            match builtin {
-                BuiltinName::Variable(variable) => {
-                    let global = self.builtin_variable(variable, token.span);
-                    return global.map_or(ExprId::ERROR, |id| self.global(id, token.span));
-                }
-                BuiltinName::Constant(constant) => {
-                    let value = constant.value(&self.options.limits, &mut self.module.constants);
-                    return self.constant(value, constant.precision(&self.language), token.span);
-                }
-                BuiltinName::Enumerant(enumerant) => {
-                    let value = enumerant.value(&mut self.module.constants);
-                    return self.constant(value, Precision::None, token.span);
-                }
-                BuiltinName::Function(_) | BuiltinName::Struct(_) => {}
-            }
-        }
-        if let Some(transform) = self.transposed_transform(token) {
-            return transform;
-        }
-        if self.language.stage.has_workgroups() && self.text(token.name) == "gl_WorkGroupSize" {
-            return self.workgroup_size(token.span);
-        }
-        if self.scopes.function(token.name).is_some() {
-            let message = format!("`{}` is a function, not a variable", self.text(token.name));
-            return self.invalid(token.span, message);
-        }
-        self.undeclared(token, Role::Variable);
-        ExprId::ERROR
-    }
-
-    /// `gl_ObjectToWorld3x4EXT` and its inverse are no variables of their own.
-    fn transposed_transform(&mut self, Token { name, span, .. }: Token) -> Option<ExprId> {
-        let name = format!("{}EXT", self.text(name).strip_suffix("3x4EXT")?);
-        let variable = crate::builtins::BuiltinVariable::from_name(&name)?;
-        let transpose = crate::builtins::BuiltinFunction::from_name("transpose")?;
-        let is_transform =
-            name.contains("To") && BuiltinName::Variable(variable).is_visible(&self.language);
-        let id = is_transform.then(|| self.builtin_variable(variable, span))??;
-        let (matrix, ty) = (self.global(id, span), self.module.global(id).ty);
-        let overload = transpose.exact(&self.language, &mut self.module.types, &[ty])?;
-        Some(self.builtin_call(transpose, &overload, smallvec::smallvec![matrix], span))
-    }
-
-    fn workgroup_size(&mut self, span: Span) -> ExprId {
-        let Some(sizes) = self.module.modes.workgroup_size else {
-            return self.invalid(
-                span,
-                "`gl_WorkGroupSize` is used before `local_size_x` is declared",
-            );
-        };
-        let precision = if self.language.is_es() {
-            Precision::High
-        } else {
-            Precision::None
-        };
-        let parts = sizes.map(|size| self.constant(size, precision, span));
-        self.construct(Type::U32.with_width(3), &parts, span)
-    }
-
     #[inline]
     pub(super) fn constant(&mut self, value: Const, precision: Precision, span: Span) -> ExprId {
         let ty = self.module.constants.ty(value);
@@ -242,84 +166,5 @@ impl Checker<'_> {
             precision,
             span,
         ))
-    }
-
-    fn number(&mut self) -> ExprId {
-        let Token { name, span, .. } = self.advance();
-        let value = match self.words[name.index()] {
-            Word::Literal(value) => value,
-            _ => match Number::parse(self.text(name)) {
-                Ok(Number::Integer(integer)) => self.integer_literal(integer, span),
-                Ok(Number::Float(float)) => self.float_literal(float, span),
-                Err(fault) => return self.invalid(span, fault.to_string()),
-            },
-        };
-        self.words[name.index()] = Word::Literal(value);
-        let ty = self.module.constants.ty(value);
-        self.tree.add(Expr::leaf(
-            ExprKind::Const(value, name),
-            ty,
-            Precision::None,
-            span,
-        ))
-    }
-
-    #[inline(never)]
-    fn integer_literal(&mut self, integer: Integer, span: Span) -> Const {
-        let scalar = match (integer.bits, integer.unsigned) {
-            (16, false) => Scalar::I16,
-            (16, true) => Scalar::U16,
-            (64, false) => Scalar::I64,
-            (64, true) => Scalar::U64,
-            (_, false) => Scalar::I32,
-            (_, true) => Scalar::U32,
-        };
-        if let Some(needed) = sized::arithmetic(scalar) {
-            self.require(needed, format_args!("a {}-bit literal", integer.bits), span);
-        }
-        if integer.overflows {
-            let message = format!("this number does not fit in {} bits", integer.bits);
-            match self.language.at_least(130, 300) {
-                true => self.error(span, message),
-                false => self.warning(span, message),
-            }
-        }
-        if integer.unsigned {
-            self.require(&SHADER4, "the suffix `u`", span);
-        }
-        self.module
-            .constants
-            .splat_bits(Type::scalar(scalar), integer.value)
-    }
-
-    #[inline(never)]
-    fn float_literal(&mut self, float: Float, span: Span) -> Const {
-        const SINGLE: Availability = Availability::since(120, 300);
-        const DOUBLE: Availability = Availability::desktop(400).or(&[
-            Extension::ArbGpuShaderFp64,
-            Extension::ExtShaderExplicitArithmeticTypesFloat64,
-        ]);
-        match float.suffix {
-            FloatSuffix::None => {}
-            // Mesa accepts it in GLSL 1.10, and shaders rely on that.
-            FloatSuffix::Single if self.language.version.number == 110 => {
-                self.warning(span, "the suffix `f` needs GLSL 1.20");
-            }
-            FloatSuffix::Single => {
-                self.require(&SINGLE, "the suffix `f`", span);
-            }
-            FloatSuffix::Double => {
-                self.require(&DOUBLE, "the suffix `lf`", span);
-                return self.module.constants.splat(Type::F64, float.value);
-            }
-            FloatSuffix::Half => {
-                self.require(sized::FLOAT16, "the suffix `hf`", span);
-                return self
-                    .module
-                    .constants
-                    .splat(Type::scalar(Scalar::F16), float.value);
-            }
-        }
-        self.module.constants.f32(float.value as f32)
     }
 }

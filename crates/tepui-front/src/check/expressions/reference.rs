@@ -64,7 +64,8 @@ impl Checker<'_> {
     fn cast(&mut self, to: Type, mut address: ExprId, span: Span) -> ExprId {
         if let ExprKind::Call(index) = self.tree[address].kind
             && let call = self.tree.calls[index as usize]
-            && matches!(call.callee, Callee::Builtin(builtin) if builtin.intrinsic() == Some(Intrinsic::CastAddress))
+            && let Callee::Builtin(builtin) = call.callee
+            && builtin.intrinsic() == Some(Intrinsic::CastAddress)
             && let original = self.tree.arguments[call.arguments.range().start].expr
             && self.type_of(original) == ADDRESS
             && self.tree[original].as_const().is_some()

@@ -1,6 +1,7 @@
 //! The call graph: recursion, missing definitions, and which functions to lower.
 
-use tepui_ir::{FunctionId, Opaque, TypeData};
+use smallvec::{SmallVec, smallvec};
+use tepui_ir::FunctionId;
 use tepui_source::{Diagnostic, Span};
 
 use crate::check::Checker;
@@ -40,7 +41,7 @@ impl Checker<'_> {
         {
             match self.functions[id.index()].definition {
                 Some(definition) => self.tree.reachable.push((id, definition)),
-                None if needs_all && !self.is_subroutine_type(id) => {
+                None if needs_all && !self.functions[id.index()].is_subroutine_type => {
                     let function = self.module.function(id);
                     self.error(
                         function.span,
@@ -58,18 +59,13 @@ impl Checker<'_> {
         }
     }
 
-    fn is_subroutine_type(&self, id: FunctionId) -> bool {
-        let mut types = self.module.types.iter();
-        types.any(|(_, data)| matches!(data, TypeData::Opaque(Opaque::Subroutine(function)) if *function == id))
-    }
-
     /// A depth-first search with a stack of its own, since a chain of calls can be long.
     fn visit_calls(&mut self, root: FunctionId, visits: &mut [Visit]) {
         if visits[root.index()] != Visit::NotYet {
             return;
         }
         visits[root.index()] = Visit::Open;
-        let mut path: smallvec::SmallVec<[(FunctionId, usize); 8]> = smallvec::smallvec![(root, 0)];
+        let mut path: SmallVec<[(FunctionId, usize); 8]> = smallvec![(root, 0)];
         while let Some((caller, next)) = path.last_mut() {
             let Some(&(callee, span)) = self.functions[caller.index()].callees.get(*next) else {
                 visits[caller.index()] = Visit::Done;

@@ -1,5 +1,7 @@
 //! Rules that span all of a shader's inputs or outputs.
 
+use std::ops::Range;
+
 use tepui_ir::layout::location_count;
 use tepui_ir::{
     AddressSpace, Builtin, Global, GlobalId, LayoutId, Limit, Qualifier, Qualifiers, Stage, Type,
@@ -122,7 +124,11 @@ impl Checker<'_> {
                 .filter(is_sized);
             let lengths = distances.filter_map(|global| self.module.types.part_count(global.ty));
             if lengths.clone().count() > 1 && lengths.fold(0, u32::saturating_add) > limit {
-                self.error_unless_vulkan(Span::NONE, format!("`gl_ClipDistance` and `gl_CullDistance` can have at most {limit} elements together"));
+                let message = format!(
+                    "`gl_ClipDistance` and `gl_CullDistance` can have at most {limit} elements \
+                     together"
+                );
+                self.error_unless_vulkan(Span::NONE, message);
             }
         }
     }
@@ -159,7 +165,7 @@ impl Checker<'_> {
     }
 
     /// The components that a part takes in every one of its locations.
-    fn components(&self, part: &Part) -> std::ops::Range<u32> {
+    fn components(&self, part: &Part) -> Range<u32> {
         let element = self.module.types.innermost(part.ty);
         let slots = element.width() as u32
             * element

@@ -1,14 +1,17 @@
 //! The qualifiers before a declaration, as written. Each kind of declaration says which it takes.
 
 mod layout;
+mod layout_key;
 mod raw;
 
-pub(super) use layout::{LayoutItem, LayoutKey};
+pub(super) use layout::LayoutItem;
+pub(super) use layout_key::LayoutKey;
 use smallvec::SmallVec;
 use tepui_ir::{Opaque, Precision, Qualifier, Qualifiers, Stage, Type};
 use tepui_source::Span;
 
-use super::cursor::{Parsed, Word};
+use super::classify::Word;
+use super::cursor::Parsed;
 use super::report::Role;
 use super::words::{QualifierWord, Storage};
 use super::{Checker, PACK_420_OR_ES};
@@ -111,11 +114,6 @@ impl Accepted {
     pub const fn with_idle(self, idle_flags: Qualifier) -> Accepted {
         Accepted { idle_flags, ..self }
     }
-}
-
-/// The keyword of a single flag.
-pub(super) fn flag_name(flag: Qualifier) -> String {
-    flag.keyword()
 }
 
 /// Where a qualifier stands in the order that versions before GLSL 4.20 insist on.
@@ -222,7 +220,7 @@ impl Checker<'_> {
                     )
                 } else {
                     let is_repeated = (earlier - MEMORY_FLAGS).contains(flag);
-                    return Ok(is_repeated.then(|| format!("`{}`", flag_name(flag))));
+                    return Ok(is_repeated.then(|| format!("`{}`", flag.keyword())));
                 }
             }
             QualifierWord::Layout => return self.layout_qualifier(all).map(|()| None),
@@ -296,7 +294,7 @@ impl Checker<'_> {
             refuse(all.span, "spirv_execution_mode");
         }
         for flag in all.flags - accepted.flags - accepted.idle_flags - all.nonuniform() {
-            refuse(all.span, &flag_name(flag));
+            refuse(all.span, &flag.keyword());
         }
         for item in all
             .layout
@@ -308,7 +306,7 @@ impl Checker<'_> {
         for flag in all.flags & accepted.idle_flags {
             self.error_unless_vulkan(
                 all.span,
-                format!("`{}` cannot qualify {}", flag_name(flag), accepted.what),
+                format!("`{}` cannot qualify {}", flag.keyword(), accepted.what),
             );
         }
     }

@@ -1,10 +1,12 @@
 //! The qualifiers and types of `GL_EXT_spirv_intrinsics`, which speak in SPIR-V's own numbers.
 
-use tepui_ir::{AddressSpace, RawInstruction, RawItem, RawOperand, Special, Type};
+use tepui_ir::{AddressSpace, Constants, RawInstruction, RawItem, RawOperand, Special, Type};
+use tepui_source::Span;
 
 use super::Qualification;
 use crate::check::Checker;
-use crate::check::cursor::{Parsed, SyntaxError, Word};
+use crate::check::classify::Word;
+use crate::check::cursor::{Parsed, SyntaxError};
 use crate::check::words::{Keyword, RawWord, Storage};
 use crate::token::TokenKind;
 
@@ -77,7 +79,20 @@ impl Checker<'_> {
                 "an operand is not of the kind that this qualifier takes",
             );
         }
-        let (raw, item) = (&mut self.module.raw, RawItem { number, operands });
+        let item = RawItem { number, operands };
+        self.add_raw_item(word, item, set, span, all);
+        Ok(())
+    }
+
+    fn add_raw_item(
+        &mut self,
+        word: RawWord,
+        item: RawItem,
+        set: Option<String>,
+        span: Span,
+        all: &mut Qualification,
+    ) {
+        let (raw, number) = (&mut self.module.raw, item.number);
         match word {
             RawWord::Instruction => {
                 all.instruction = Some(raw.instructions.len() as u32);
@@ -104,7 +119,6 @@ impl Checker<'_> {
                 (None, Err(_)) => self.error(span, "at most 65536 declarations can be decorated"),
             },
         }
-        Ok(())
     }
 
     /// Parses from the keyword `spirv_type`.
@@ -204,7 +218,7 @@ impl Checker<'_> {
 }
 
 /// Makes an operand the kind that a qualifier takes, if it can be.
-fn fits(constants: &tepui_ir::Constants, word: RawWord, operand: &mut RawOperand) -> bool {
+fn fits(constants: &Constants, word: RawWord, operand: &mut RawOperand) -> bool {
     match (word, &*operand) {
         (
             RawWord::DecorateId | RawWord::ExecutionModeId,

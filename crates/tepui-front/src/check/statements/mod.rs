@@ -1,16 +1,19 @@
-//! Statements.
+//! Statements: telling their kinds apart, blocks, and `if`.
 
 mod attributes;
+mod jumps;
+mod loops;
 mod switch;
 
-use tepui_ir::{ControlHint, FunctionId, Intrinsic, Qualifier, Stage, Type};
+use tepui_ir::{ControlHint, FunctionId, Qualifier};
 use tepui_source::Span;
 
-use super::cursor::{Parsed, Word};
+use super::Checker;
+use super::classify::Word;
+use super::cursor::Parsed;
 use super::words::{Keyword, QualifierWord};
-use super::{Checker, PACK_420};
 use crate::token::TokenKind;
-use crate::tree::{ExprId, Latch, Statement, StatementKind};
+use crate::tree::{ExprId, Statement, StatementKind};
 
 /// What surrounds the current statement.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,28 +96,6 @@ impl Checker<'_> {
             }
             _ => self.simple_statement(),
         }
-    }
-
-    /// A statement that is one word, such as `demote`.
-    fn action(&mut self, intrinsic: Intrinsic) -> Parsed<()> {
-        let span = self.advance().span;
-        let stage = match intrinsic {
-            Intrinsic::Demote | Intrinsic::Terminate => Stage::Fragment,
-            _ => Stage::AnyHit,
-        };
-        if self.language.stage != stage {
-            self.error(
-                span,
-                format!(
-                    "`{}` is only available in a {} shader",
-                    intrinsic.name(),
-                    stage.description()
-                ),
-            );
-        }
-        let call = self.intrinsic(intrinsic, Type::VOID, &[], span);
-        self.add_statement(StatementKind::Expression(call), span);
-        self.expect_semicolon()
     }
 
     /// Whether a `(` follows the `<...>` after the current token.
@@ -247,142 +228,6 @@ impl Checker<'_> {
             end,
         };
         Ok(())
-    }
-
-    fn for_loop(&mut self) -> Parsed<()> {
-        let start = self.advance().span;
-        let header = self.parenthesised(|this| {
-            this.simple_statement()?;
-            let index = this.reserve_statement(start);
-            if !this.at(TokenKind::Semicolon) {
-                this.loop_condition()?;
-            }
-            this.expect(TokenKind::Semicolon)?;
-            match this.at(TokenKind::RightParen) {
-                true => Ok((index, Latch::None)),
-                false => Ok((index, Latch::Step(this.expression()?))),
-            }
-        })?;
-        let (index, latch) = header.unwrap_or_else(|| (self.reserve_statement(start), Latch::None));
-        self.loop_body(index, |this| this.body().map(|()| latch))
-    }
-
-    fn while_loop(&mut self) -> Parsed<()> {
-        let start = self.advance().span;
-        let index = self.reserve_statement(start);
-        self.parenthesised(Self::loop_condition)?;
-        self.loop_body(index, |this| this.body().map(|()| Latch::None))
-    }
-
-    fn do_loop(&mut self) -> Parsed<()> {
-        let start = self.advance().span;
-        let index = self.reserve_statement(start);
-        self.loop_body(index, |this| {
-            this.scoped(Self::body)?;
-            if !this.eat_keyword(Keyword::While) {
-                return Err(this.expected(format_args!("`while`")));
-            }
-            let condition = this.parenthesised_condition()?;
-            this.expect_semicolon()?;
-            Ok(Latch::Test(condition))
-        })
-    }
-
-    /// An expression, or the declaration of a `bool` with its initialiser.
-    fn loop_condition(&mut self) -> Parsed<()> {
-        let start = self.token.span;
-        let condition = match self.starts_declaration() {
-            true => self.condition_variable()?,
-            false => self.expression()?,
-        };
-        let condition = self.condition(condition);
-        self.add_statement(StatementKind::BreakUnless(condition), start);
-        Ok(())
-    }
-
-    fn loop_body(
-        &mut self,
-        index: usize,
-        parse: impl FnOnce(&mut Self) -> Parsed<Latch>,
-    ) -> Parsed<()> {
-        let (outer, body) = (self.context, self.next_statement());
-        (self.context.is_in_loop, self.context.has_continue) = (true, false);
-        let latch = parse(self);
-        let has_continue = self.context.has_continue;
-        (self.context.is_in_loop, self.context.has_continue) =
-            (outer.is_in_loop, outer.has_continue);
-        self.tree.statements[index].kind = StatementKind::Loop {
-            body,
-            end: self.next_statement(),
-            latch: latch?,
-            has_continue,
-        };
-        Ok(())
-    }
-
-    fn jump(&mut self, keyword: Keyword, span: Span) {
-        let context = &mut self.context;
-        let (kind, is_allowed, rule) = match keyword {
-            Keyword::Break => (
-                StatementKind::Break,
-                context.is_in_loop || context.switch_scope.is_some(),
-                "`break` must be inside a loop or a `switch`",
-            ),
-            Keyword::Continue => {
-                context.has_continue = true;
-                (
-                    StatementKind::Continue,
-                    context.is_in_loop,
-                    "`continue` must be inside a loop",
-                )
-            }
-            _ => (
-                StatementKind::Discard,
-                self.language.stage == Stage::Fragment,
-                "`discard` is only available in a fragment shader",
-            ),
-        };
-        if !is_allowed {
-            self.error(span, rule);
-        }
-        self.add_statement(kind, span);
-    }
-
-    fn return_statement(&mut self) -> Parsed<()> {
-        let start = self.advance().span;
-        self.context.has_return = true;
-        let result =
-            (self.context.function).map_or(Type::ERROR, |id| self.module.function(id).result);
-        let value = if self.at(TokenKind::Semicolon) {
-            if !matches!(result, Type::VOID | Type::ERROR) {
-                self.error(
-                    start,
-                    format!("this function must return `{}`", self.spell(result)),
-                );
-            }
-            None
-        } else {
-            let value = self.expression()?;
-            Some(self.returned_value(value, result))
-        };
-        self.add_statement(StatementKind::Return(value), start);
-        self.expect_semicolon()
-    }
-
-    fn returned_value(&mut self, value: ExprId, result: Type) -> ExprId {
-        let span = self.tree[value].span;
-        if result == Type::VOID {
-            return self.invalid(span, "a `void` function cannot return a value");
-        }
-        let converted = self.coerce(value, result, "the returned value");
-        if converted != value && converted != ExprId::ERROR && !self.language.allows(&PACK_420) {
-            let message = format!(
-                "converting a returned value {}",
-                PACK_420.why_not(&self.language)
-            );
-            self.error_unless_vulkan(span, message);
-        }
-        converted
     }
 
     pub(super) fn is_directly_in_switch(&self) -> bool {

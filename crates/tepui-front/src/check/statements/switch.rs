@@ -5,7 +5,8 @@ use tepui_ir::{CaseLabel, Type};
 use tepui_source::{Diagnostic, Span};
 
 use crate::check::Checker;
-use crate::check::cursor::{Parsed, Word};
+use crate::check::classify::Word;
+use crate::check::cursor::Parsed;
 use crate::check::words::Keyword;
 use crate::token::TokenKind;
 use crate::tree::{ExprId, StatementKind};
