@@ -86,6 +86,8 @@ struct Checker<'a> {
     implicit_lengths: FxHashMap<ImplicitArray, u32>,
     /// The value of each specialised constant where nothing is specialised.
     specialised_defaults: FxHashMap<Const, Const>,
+    /// The value as a double of each literal that has become one, if it is a float without a suffix.
+    wide_literals: FxHashMap<Name, Option<f64>>,
     /// How a declaration without a precision counts in an operation.
     unqualified_precision: Precision,
 }
@@ -123,6 +125,7 @@ pub fn check(
         member_indices: FxHashMap::default(),
         implicit_lengths: FxHashMap::default(),
         specialised_defaults: FxHashMap::default(),
+        wide_literals: FxHashMap::default(),
         unqualified_precision: match language.is_vulkan() && !language.is_es() {
             true => Precision::High,
             false => Precision::None,

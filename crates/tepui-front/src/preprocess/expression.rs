@@ -99,6 +99,9 @@ impl Evaluator<'_, '_, '_> {
     }
 
     fn number(&mut self, token: Token) -> Option<i64> {
+        // A macro can repeat a long number any number of times.
+        let work = token.text(self.reader.names).len();
+        self.reader.spend(work, token.span).then_some(())?;
         let message = match Number::parse(token.text(self.reader.names)) {
             Ok(Number::Integer(integer)) if !integer.overflows => {
                 return Some(integer.value as i64);

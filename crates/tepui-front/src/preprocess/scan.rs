@@ -172,6 +172,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
 /// A quote without its match on the line is a stray character.
 #[cold]
 fn string(bytes: &[u8], start: usize) -> (TokenKind, usize) {
+    let is_escaped = bytes[..start].ends_with(b"\\");
     let mut end = start + 1;
     loop {
         end += match bytes[end..] {
@@ -179,6 +180,8 @@ fn string(bytes: &[u8], start: usize) -> (TokenKind, usize) {
             [] | [b'\n' | b'\r', ..] => return (TokenKind::Stray, start + 1),
             // A path such as "C:\" ends its line, and there the backslash escapes nothing.
             [b'\\', b'"'] | [b'\\', b'"', b'\n' | b'\r', ..] => 1,
+            // Else each escaped quote after a stray one would search the rest of the line again.
+            [b'\\', b'"', ..] if is_escaped => return (TokenKind::Stray, start + 1),
             [b'\\', b'"' | b'\\', ..] => 2,
             _ => 1,
         };

@@ -21,6 +21,10 @@ fn wrapped(depth: usize, open: &str, inside: &str, close: &str) -> String {
     [&open.repeat(depth), inside, &close.repeat(depth)].concat()
 }
 
+fn enabled(extension: &str) -> String {
+    format!("#extension GL_{extension} : require\n")
+}
+
 fn assigned(value: String) -> String {
     shader("vec4 f(vec4 a) { return a; }", &format!("x = {value};"))
 }
@@ -117,6 +121,65 @@ const CASES: &[Case] = &[
         10_000_000,
         Some("holds more than 16777216"),
     ),
+    (
+        "overloads",
+        |n| shader(&lines(n, |i| format!("void f(float a[{}]);", i + 1)), ""),
+        1024,
+        Some("at most 1024 functions"),
+    ),
+    (
+        "layout qualifiers",
+        |n| {
+            let items = vec!["location = 2"; n].join(", ");
+            shader(&format!("layout({items}) in float a;"), "")
+        },
+        256,
+        Some("at most 256 layout qualifiers"),
+    ),
+    (
+        "raw types",
+        |n| {
+            let variables = lines(n, |i| format!("spirv_type(id = 21, {i}, 0) a{i};"));
+            shader(&(enabled("EXT_spirv_intrinsics") + &variables), "")
+        },
+        1024,
+        Some("at most 1024 different"),
+    ),
+    (
+        "qualified references",
+        |n| {
+            let members = lines(n, |i| format!("int m{i};"));
+            let block = format!("layout(buffer_reference) buffer B {{ {members} }};");
+            let variables = lines(n, |i| format!("coherent B b{i};"));
+            shader(&(enabled("EXT_buffer_reference") + &block), &variables)
+        },
+        20_000,
+        None,
+    ),
+    (
+        "a long literal as a double",
+        |n| {
+            let definition = format!("#define N 1.{}", "0".repeat(10 * n));
+            shader(&definition, &wrapped(n, "", "double d;", "d = N;"))
+        },
+        10_000,
+        None,
+    ),
+    (
+        "a long number in conditions",
+        |n| {
+            let definition = format!("#define N {}\n", "0".repeat(100_000));
+            shader(&wrapped(n, "", &definition, "#if N\n#endif\n"), "")
+        },
+        20,
+        Some("macros expand to more than"),
+    ),
+    (
+        "escaped quotes",
+        |n| shader(&format!("#define Q {} x", "\"\\".repeat(n)), ""),
+        200_000,
+        None,
+    ),
 ];
 
 fn check(source: impl Fn(usize) -> String, size: usize, refusal: Option<&str>) {
@@ -138,6 +201,13 @@ fn on_small_stack(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
     })
 }
 
+fn nested_matrix_types() {
+    let body = format!("x = {}", "coopmat<float, ".repeat(10_000));
+    let source = shader(&enabled("KHR_cooperative_matrix"), &body);
+    let messages = run("limit.frag", &source).messages;
+    assert!(messages.contains("nest more than 400 deep"), "{messages}");
+}
+
 pub fn trials() -> Vec<Trial> {
     let sizes = CASES.iter().map(|&(name, source, size, refusal)| {
         on_small_stack(name, move || check(source, size, refusal))
@@ -151,5 +221,8 @@ pub fn trials() -> Vec<Trial> {
             check(source, depth, Some("nest more than 400 deep"))
         })
     });
-    sizes.chain(nestings).collect()
+    sizes
+        .chain(nestings)
+        .chain([on_small_stack("matrix types", nested_matrix_types)])
+        .collect()
 }

@@ -92,6 +92,7 @@ impl Checker<'_> {
         }
         let keys = accepted_keys(storage, self.language.stage);
         let accepted = Accepted::stored("a default layout of this stage", Qualifier::empty(), keys);
+        self.refuse_decorations(qualification, &accepted);
         let qualifiers = self.accept_qualifiers(qualification, &accepted);
         let defaults = match storage {
             Uniform => {
@@ -104,6 +105,18 @@ impl Checker<'_> {
         };
         defaults.packing = qualifiers.packing.unwrap_or(defaults.packing);
         defaults.is_row_major = is_row_major(qualification).unwrap_or(defaults.is_row_major);
+    }
+
+    /// Takes the other qualifiers of a `spirv_execution_mode`, which needs none.
+    pub(super) fn layout_beside_mode(&mut self, qualification: &Qualification) {
+        let others = Qualification {
+            states_mode: false,
+            ..qualification.clone()
+        };
+        match others.storage {
+            Some(_) => self.default_layout(&others),
+            None => self.check_qualifiers(&others, &Accepted::nothing("a `spirv_execution_mode`")),
+        }
     }
 
     fn stage_layout(

@@ -16,6 +16,9 @@ use crate::check::{ARRAY_VALUES, Checker};
 use crate::token::{Token, TokenKind};
 use crate::tree::{Definition, List, LocalId, Usage};
 
+/// How many functions may share a name. Each declaration and call looks through them all.
+const MAX_OVERLOADS: usize = 1024;
+
 /// What the checker knows of a function, beyond its signature.
 #[derive(Debug, Default)]
 pub(in crate::check) struct FunctionFacts {
@@ -81,7 +84,11 @@ impl Checker<'_> {
         self.functions[id.index()].is_nonuniform |=
             qualification.flags.contains(Qualifier::NONUNIFORM);
         if let Some(instruction) = qualification.instruction {
-            self.raw_function(id, instruction, is_prototype);
+            self.raw_function(id, instruction);
+        }
+        let known = &self.functions[id.index()];
+        if known.instruction.is_some() && (!is_prototype || known.definition.is_some()) {
+            self.error(name.span, "a `spirv_instruction` cannot have a body");
         }
         self.subroutine_function(qualification, id, is_prototype);
         match is_prototype {
@@ -90,7 +97,7 @@ impl Checker<'_> {
         }
     }
 
-    fn raw_function(&mut self, id: FunctionId, instruction: u32, is_prototype: bool) {
+    fn raw_function(&mut self, id: FunctionId, instruction: u32) {
         let passing = |param: &Param| match param.flags {
             flags if flags.contains(Qualifier::SPIRV_LITERAL) => RawPassing::Literal,
             flags if flags.contains(Qualifier::SPIRV_BY_REFERENCE) => RawPassing::Pointer,
@@ -108,12 +115,6 @@ impl Checker<'_> {
             .collect();
         self.module.raw.instructions[instruction as usize].parameters = parameters;
         self.functions[id.index()].instruction = Some(instruction);
-        if !is_prototype {
-            self.error(
-                self.module.function(id).span,
-                "a `spirv_instruction` cannot have a body",
-            );
-        }
     }
 
     fn function_header(
@@ -177,6 +178,13 @@ impl Checker<'_> {
         {
             self.redeclare_function(id, function, &facts);
             return id;
+        }
+        if self.overloads(name.name).nth(MAX_OVERLOADS - 1).is_some() {
+            self.error(
+                name.span,
+                format!("at most {MAX_OVERLOADS} functions can share a name"),
+            );
+            self.give_up();
         }
         self.check_function_name(name, &function);
         let is_main = self.text(name.name) == "main";

@@ -30,7 +30,7 @@ mod varying_rules;
 pub(super) use arrays::ImplicitArray;
 pub(super) use function::FunctionFacts;
 use rustc_hash::FxHashMap;
-use tepui_ir::{AddressSpace, Api, BlockPacking, GlobalId, SpecConstantId, Type};
+use tepui_ir::{AddressSpace, Api, BlockPacking, GlobalId, Qualifier, SpecConstantId, Type};
 use tepui_source::{Name, Span};
 
 use super::Checker;
@@ -68,6 +68,10 @@ pub(super) struct Interface {
     shared_defaults: BlockDefaults,
     block_names: FxHashMap<(Name, AddressSpace), Span>,
     push_constants: Option<Span>,
+    /// The payloads that must differ, by their space and any location.
+    payloads: FxHashMap<(AddressSpace, Option<u32>), Span>,
+    /// The memory qualifiers that variables have given to the block of each buffer reference.
+    reference_demands: FxHashMap<Type, Qualifier>,
     /// The built-in variables that have been used or declared again.
     builtins: Vec<(BuiltinVariable, GlobalId)>,
     /// Where `gl_PerVertex` or `gl_PerFragment` is declared again.
@@ -100,6 +104,8 @@ impl Interface {
             shared_defaults: defaults(BlockPacking::Std430),
             block_names: FxHashMap::default(),
             push_constants: None,
+            payloads: FxHashMap::default(),
+            reference_demands: FxHashMap::default(),
             builtins: Vec::new(),
             builtin_blocks: Vec::new(),
             vertex_count: None,
@@ -151,8 +157,9 @@ impl Checker<'_> {
     /// Parses a block, `layout(...) in;` or `invariant name;`, if one follows the qualifiers.
     fn declaration_without_type(&mut self, qualification: &Qualification) -> Parsed<bool> {
         if self.at(TokenKind::Semicolon) {
-            if !qualification.states_mode {
-                self.default_layout(qualification);
+            match qualification.states_mode {
+                true => self.layout_beside_mode(qualification),
+                false => self.default_layout(qualification),
             }
             self.advance();
             return Ok(true);

@@ -40,25 +40,26 @@ impl Checker<'_> {
             global.space,
             AddressSpace::RayPayload | AddressSpace::CallableData
         );
-        let location = |global: &Global| global.qualifiers.get(LayoutId::Location);
-        let clashes = |other: &&Global| {
-            other.space == global.space
-                && (!is_outgoing
-                    || location(other).is_some() && location(other) == location(global))
-        };
+        let location = global
+            .qualifiers
+            .get(LayoutId::Location)
+            .filter(|_| is_outgoing);
         // A shader may declare several that come in, as long as it uses only one.
-        let must_differ = is_outgoing
+        let must_differ = location.is_some()
             || matches!(
                 global.space,
                 AddressSpace::TaskPayload | AddressSpace::ShaderRecord
             );
-        if must_differ && let Some(earlier) = self.module.globals.iter().find(clashes) {
+        let key = (global.space, location);
+        if must_differ && let Some(&earlier) = self.interface.payloads.get(&key) {
             let message = if is_outgoing {
                 "this location is already in use"
             } else {
                 "a shader can have only one of these"
             };
-            self.conflict(global.span, message, earlier.span);
+            self.conflict(global.span, message, earlier);
+        } else if must_differ {
+            self.interface.payloads.insert(key, global.span);
         }
         if self.module.types.contents(global.ty).has_opaque {
             self.error(global.span, "a payload cannot hold an opaque handle");

@@ -88,13 +88,7 @@ impl Checker<'_> {
             .as_reference(types.innermost(ty))
             .and_then(|reference| reference.block)
         {
-            Some(block) => {
-                let mut index = 0;
-                while let Some(member) = self.module.types.member_qualifiers_mut(block, index) {
-                    member.flags |= demands;
-                    index += 1;
-                }
-            }
+            Some(block) => self.demand_of_members(block, demands),
             None if demands.is_empty() => {}
             None => self.error(
                 qualification.span,
@@ -105,6 +99,19 @@ impl Checker<'_> {
             flags: qualification.flags - MEMORY_FLAGS,
             ..qualification.clone()
         })
+    }
+
+    fn demand_of_members(&mut self, block: Type, demands: Qualifier) {
+        let given = self.interface.reference_demands.entry(block).or_default();
+        if given.contains(demands) {
+            return;
+        }
+        *given |= demands;
+        let mut index = 0;
+        while let Some(member) = self.module.types.member_qualifiers_mut(block, index) {
+            member.flags |= demands;
+            index += 1;
+        }
     }
 
     /// Whether a type holds something that has no size in memory which others see.

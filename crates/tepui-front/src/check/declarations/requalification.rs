@@ -17,6 +17,7 @@ impl Checker<'_> {
             flags: Qualifier::INVARIANT.union(Qualifier::PRECISE),
             ..Accepted::nothing("a variable that is already declared")
         };
+        self.refuse_decorations(qualification, &LATER);
         let Qualifiers { flags, .. } = self.accept_qualifiers(qualification, &LATER);
         if qualification.precision != Precision::None {
             self.error(

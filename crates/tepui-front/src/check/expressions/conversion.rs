@@ -144,14 +144,16 @@ impl Checker<'_> {
         else {
             return None;
         };
-        let Ok(Number::Float(literal)) = Number::parse(self.text(spelling)) else {
-            return None;
-        };
-        if !self.language.is_vulkan() || literal.suffix != FloatSuffix::None {
+        if !self.language.is_vulkan() {
             return None;
         }
+        let parse = || match Number::parse(self.module.names.text(spelling)) {
+            Ok(Number::Float(literal)) if literal.suffix == FloatSuffix::None => Some(literal.wide),
+            _ => None,
+        };
+        let digits = (*self.wide_literals.entry(spelling).or_insert_with(parse))?;
         let constants = &mut self.module.constants;
-        let wide = constants.splat(Type::F64, literal.wide.copysign(constants.as_splat(value)?));
+        let wide = constants.splat(Type::F64, digits.copysign(constants.as_splat(value)?));
         Some(self.constant(wide, Precision::None, span))
     }
 

@@ -64,7 +64,7 @@ impl Checker<'_> {
                 self.nonuniform_constructor()
             }
             (_, Word::Keyword(Keyword::CooperativeMatrix)) => {
-                let ty = self.cooperative_type()?;
+                let ty = self.nested(1, Self::cooperative_type)?;
                 self.constructor_after(ty, start)
             }
             _ => Err(self.expected(format_args!("an expression"))),

@@ -3,9 +3,12 @@
 use tepui_source::{Diagnostic, Span, nearest};
 
 use super::{LayoutKey, Qualification};
-use crate::check::cursor::Parsed;
+use crate::check::cursor::{Parsed, SyntaxError};
 use crate::check::{Checker, ENHANCED_LAYOUTS};
 use crate::token::{Token, TokenKind};
+
+/// How many items the layouts of a declaration may have. Each of its names looks through them all.
+const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::check) struct LayoutItem {
@@ -22,6 +25,9 @@ impl Checker<'_> {
         self.parenthesised(|this| {
             loop {
                 if let Some(item) = this.layout_item()? {
+                    if all.layout.len() == MAX_ITEMS {
+                        return Err(this.refuse_layout_item(item));
+                    }
                     this.check_repetition(&all.layout[first..], item);
                     all.layout.push(item);
                 }
@@ -31,6 +37,14 @@ impl Checker<'_> {
             }
         })?;
         Ok(())
+    }
+
+    #[cold]
+    fn refuse_layout_item(&mut self, item: LayoutItem) -> SyntaxError {
+        let message = format!("a declaration can have at most {MAX_ITEMS} layout qualifiers");
+        self.error(item.span, message);
+        self.give_up();
+        SyntaxError
     }
 
     fn check_repetition(&mut self, earlier: &[LayoutItem], item: LayoutItem) {

@@ -262,13 +262,19 @@ impl Checker<'_> {
         if all.span.is_none() {
             return;
         }
+        self.refuse_decorations(all, accepted);
+        self.check_keywords(all, accepted);
+    }
+
+    /// For a declaration that has nowhere to keep them.
+    #[inline]
+    pub(super) fn refuse_decorations(&mut self, all: &Qualification, accepted: &Accepted) {
         if all.decorations.is_some() {
             self.error(
                 all.span,
                 format!("`spirv_decorate` on {} is not supported", accepted.what),
             );
         }
-        self.check_keywords(all, accepted);
     }
 
     fn check_keywords(&mut self, all: &Qualification, accepted: &Accepted) {

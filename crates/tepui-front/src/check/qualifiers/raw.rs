@@ -10,6 +10,9 @@ use crate::check::cursor::{Parsed, SyntaxError};
 use crate::check::words::{Keyword, RawWord, Storage};
 use crate::token::TokenKind;
 
+/// How many different `spirv_type`s a shader may have. Each use looks through them all.
+const MAX_RAW_TYPES: usize = 1024;
+
 /// What stands in the parentheses, but for the extensions and capabilities, which go to the module.
 #[derive(Default)]
 struct Arguments {
@@ -79,6 +82,9 @@ impl Checker<'_> {
                 "an operand is not of the kind that this qualifier takes",
             );
         }
+        if word == RawWord::Instruction && set.is_none() {
+            self.check_opcode(number, span);
+        }
         let item = RawItem { number, operands };
         self.add_raw_item(word, item, set, span, all);
         Ok(())
@@ -129,6 +135,7 @@ impl Checker<'_> {
             self.error(self.span_from(start), "this needs `id = OPCODE`");
             return Ok(Type::ERROR);
         };
+        self.check_opcode(number, self.span_from(start));
         let (known, item) = (&mut self.module.raw.types, RawItem { number, operands });
         let index = known
             .iter()
@@ -137,7 +144,19 @@ impl Checker<'_> {
                 known.push(item);
                 known.len() - 1
             });
+        if index >= MAX_RAW_TYPES {
+            let message =
+                format!("a shader can have at most {MAX_RAW_TYPES} different `spirv_type`s");
+            self.error(self.span_from(start), message);
+            self.give_up();
+        }
         Ok(self.module.types.special(Special::Raw(index as u32)))
+    }
+
+    fn check_opcode(&mut self, opcode: u32, span: Span) {
+        if u16::try_from(opcode).is_err() {
+            self.error(span, "an opcode must be from 0 to 65535");
+        }
     }
 
     fn raw_arguments(&mut self) -> Parsed<Arguments> {
