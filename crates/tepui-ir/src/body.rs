@@ -355,6 +355,7 @@ impl Body {
         }
     }
 
+    /// A variable must not become `exact` this way, since the [`Inventory`] would not know.
     pub fn mode_mut(&mut self, value: Value) -> &mut Mode {
         &mut self.insts[value.index()].mode
     }
@@ -374,7 +375,8 @@ impl Body {
             .for_each(|value| *value = map(*value));
     }
 
-    /// Changes each instruction in place, as renumbering types, names or functions needs.
+    /// Changes each instruction in place, as renumbering types, names or functions needs. The
+    /// nesting and the [`Inventory`] must stay true, which the verifier checks.
     pub fn for_each_inst_mut(&mut self, change: impl FnMut(&mut Inst)) {
         self.insts.iter_mut().for_each(change);
     }

@@ -120,7 +120,7 @@ impl Module {
         Some(numbers)
     }
 
-    pub fn intern_numbers(&mut self, numbers: &Numbers) -> Const {
+    fn intern_numbers(&mut self, numbers: &Numbers) -> Const {
         let ty = numbers.ty;
         if !ty.is_matrix() {
             return self.constants.vector(ty, &numbers.columns[0]);

@@ -86,6 +86,7 @@ impl Layout {
     }
 
     /// The layout of a block's member, which has a matrix order of its own.
+    #[inline]
     pub fn of_block_member(self, member: &Member) -> Layout {
         Layout {
             row_major: member.qualifiers.flags.contains(Qualifier::ROW_MAJOR),

@@ -61,6 +61,16 @@ impl Body {
         })
     }
 
+    /// The control instruction to which the terminator of a region hands its values.
+    #[inline]
+    pub(crate) fn exit_target(&self, terminator: Op, region: Region) -> Option<Control> {
+        match terminator {
+            Op::Break(target) | Op::Continue(target) => Some(target),
+            Op::Yield | Op::Fallthrough => self.owner(region),
+            _ => None,
+        }
+    }
+
     /// The exits of a control instruction, from the last in the code to the first.
     pub fn exits(&self, control: Control) -> impl Iterator<Item = Exit> + Clone + '_ {
         let last = self.controls[control.index()].last_exit;

@@ -2,7 +2,7 @@
 //! the cases, each a paragraph that starts with the rule that it breaks.
 
 use tepui_ir::text::parse;
-use tepui_ir::{Body, Value, verify, verify_body};
+use tepui_ir::{Body, Builder, Op, Type, Value, verify, verify_body};
 
 #[test]
 fn each_fault_is_named() {
@@ -34,4 +34,44 @@ fn a_body_is_checked_outside_its_module() {
     body.map_operands(|_| Value::local(99));
     let error = verify_body(&module, &module.functions[1], &body).unwrap_err();
     assert!(error.to_string().contains("not in scope"), "{error}");
+}
+
+#[test]
+fn a_change_in_place_must_keep_the_inventory_true() {
+    let mut module = parse("fn @f() {\n%x: *function f32 = variable\nreturn\n}").unwrap();
+    verify(&module).unwrap();
+    let body = module.functions[0].body.as_mut().unwrap();
+    body.mode_mut(Value::local(0)).exact = true;
+    let error = verify(&module).unwrap_err();
+    assert!(error.to_string().contains("inventory"), "{error}");
+}
+
+#[test]
+fn a_change_in_place_must_keep_the_nesting_true() {
+    let mut module = parse("fn @f() {\nblock 'b {\nbreak 'b\n}\nreturn\n}").unwrap();
+    verify(&module).unwrap();
+    let body = module.functions[0].body.as_mut().unwrap();
+    body.for_each_inst_mut(|inst| {
+        if let Op::Break(_) = inst.op {
+            inst.op = Op::Return;
+        }
+    });
+    let error = verify(&module).unwrap_err();
+    assert!(error.to_string().contains("nesting"), "{error}");
+}
+
+#[test]
+fn regions_must_be_built_in_order() {
+    let mut module = parse("fn @f()").unwrap();
+    let mut b = Builder::new(&mut module);
+    let (branch, condition) = (b.control(2), b.bool(true));
+    for arm in [1, 0] {
+        b.open(branch, arm);
+        b.terminate(Op::Yield, &[]);
+        b.close();
+    }
+    b.push(Op::If(branch), Type::VOID, &[condition]);
+    let body = b.finish();
+    let error = verify_body(&module, &module.functions[0], &body).unwrap_err();
+    assert!(error.to_string().contains("in order"), "{error}");
 }

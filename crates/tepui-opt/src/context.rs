@@ -15,7 +15,18 @@ pub struct Context<'a> {
     pub unrolls_freely: bool,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For a pass that runs outside the pipeline: it owns no global, and applies no rule.
+    pub fn bare(effects: &'a [Effects]) -> Context<'a> {
+        Context {
+            passes: PassSet::NONE,
+            effects,
+            owned: &[],
+            packable: &[],
+            unrolls_freely: false,
+        }
+    }
+
     pub fn effects_of(&self, op: Op) -> Effects {
         match op {
             Op::Call(callee) => self.effects[callee.index()],

@@ -2,7 +2,7 @@
 
 use spirv::Op;
 
-const HEADER_WORDS: usize = 5;
+use crate::disassemble::HEADER_WORDS;
 
 /// The instructions in the functions of a module, less labels, declarations and debug lines.
 pub fn instruction_count(words: &[u32]) -> usize {

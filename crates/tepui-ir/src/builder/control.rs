@@ -30,7 +30,7 @@ impl Builder<'_> {
         self.body.controls[control.index()].hint = hint;
     }
 
-    /// Makes a region of `control` the one that receives instructions.
+    /// Makes a region of `control` the one that receives instructions. Regions are built in order.
     pub fn open(&mut self, control: Control, position: usize) {
         let region = self.body.region(control, position);
         if position > 0 {
@@ -95,12 +95,8 @@ impl Builder<'_> {
 
     /// Lists a closed region among the exits of the control instruction that its terminator names.
     fn link_exit(&mut self, region: Region) {
-        let target = match self.body.terminator(region).op {
-            Op::Break(target) | Op::Continue(target) => Some(target),
-            Op::Yield | Op::Fallthrough => self.body.owner(region),
-            _ => None,
-        };
-        if let Some(target) = target {
+        let terminator = self.body.terminator(region).op;
+        if let Some(target) = self.body.exit_target(terminator, region) {
             let earlier = self.body.controls[target.index()].last_exit.replace(region);
             self.body.regions[region.index()].earlier_exit = earlier;
         }
@@ -117,7 +113,7 @@ impl Builder<'_> {
     }
 
     /// The instructions of the open region so far.
-    pub fn open_insts(&self) -> &[Value] {
+    fn open_insts(&self) -> &[Value] {
         &self.pending[self.open.last().map_or(0, |entry| entry.1)..]
     }
 }

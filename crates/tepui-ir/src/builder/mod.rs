@@ -114,7 +114,7 @@ impl<'m> Builder<'m> {
             op,
             Alu(_) | Shuffle(_) | Extract(_) | Construct | Access | Load | Store
         ) {
-            self.take_note(value, op, ty);
+            self.note_rare_inst(value, op, ty);
         }
         value
     }
@@ -134,9 +134,9 @@ impl<'m> Builder<'m> {
         Some(value)
     }
 
-    /// Keeps what a body knows of its rarer instructions.
+    /// Keeps the body's inventory and nesting, and notes a terminator.
     #[inline(never)]
-    fn take_note(&mut self, value: Value, op: Op, ty: Type) {
+    fn note_rare_inst(&mut self, value: Value, op: Op, ty: Type) {
         self.is_terminated = op.is_terminator();
         self.body.inventory |= Inventory::of(op, ty, self.mode);
         if let Some(control) = op.control() {

@@ -108,7 +108,7 @@ impl Module {
     }
 
     /// The operands of an atomic that follow its data: none, or its scope and semantics.
-    pub fn atomic_scope<'b>(&self, body: &'b Body, inst: &Inst) -> &'b [crate::Value] {
+    fn atomic_scope<'b>(&self, body: &'b Body, inst: &Inst) -> &'b [crate::Value] {
         let operands = body.operands(inst);
         let leading = match inst.op {
             Op::Atomic(op) => 1 + op.data_count(),

@@ -157,8 +157,8 @@ impl Module {
         GlobalId::new(self.globals.len() - 1)
     }
 
-    /// Removes the globals that are not to stay, and renumbers the others. No code that stands in
-    /// a region may refer to one that goes.
+    /// Removes the globals that are not to stay, and renumbers the others. No code may refer to
+    /// one that goes.
     pub fn retain_globals(&mut self, stays: impl Fn(GlobalId) -> bool) {
         if self.global_ids().all(&stays) {
             return;

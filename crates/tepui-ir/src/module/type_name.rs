@@ -40,7 +40,7 @@ impl Module {
                 };
                 format!(
                     "coopmat<{}, {}>",
-                    spelling(matrix.component).0,
+                    matrix.component.glsl_spelling().0,
                     matrix.shape.map(number).join(", ")
                 )
             }
@@ -65,26 +65,28 @@ impl Module {
     }
 }
 
-/// A scalar's name, and the prefix of its vectors, matrices and images.
-const fn spelling(scalar: Scalar) -> (&'static str, &'static str) {
-    match scalar {
-        Scalar::Bool => ("bool", "b"),
-        Scalar::I8 => ("int8_t", "i8"),
-        Scalar::U8 => ("uint8_t", "u8"),
-        Scalar::I16 => ("int16_t", "i16"),
-        Scalar::U16 => ("uint16_t", "u16"),
-        Scalar::I32 => ("int", "i"),
-        Scalar::U32 => ("uint", "u"),
-        Scalar::I64 => ("int64_t", "i64"),
-        Scalar::U64 => ("uint64_t", "u64"),
-        Scalar::F16 => ("float16_t", "f16"),
-        Scalar::F32 => ("float", ""),
-        Scalar::F64 => ("double", "d"),
+impl Scalar {
+    /// Its name in GLSL, and the prefix of its vectors, matrices and images.
+    pub const fn glsl_spelling(self) -> (&'static str, &'static str) {
+        match self {
+            Scalar::Bool => ("bool", "b"),
+            Scalar::I8 => ("int8_t", "i8"),
+            Scalar::U8 => ("uint8_t", "u8"),
+            Scalar::I16 => ("int16_t", "i16"),
+            Scalar::U16 => ("uint16_t", "u16"),
+            Scalar::I32 => ("int", "i"),
+            Scalar::U32 => ("uint", "u"),
+            Scalar::I64 => ("int64_t", "i64"),
+            Scalar::U64 => ("uint64_t", "u64"),
+            Scalar::F16 => ("float16_t", "f16"),
+            Scalar::F32 => ("float", ""),
+            Scalar::F64 => ("double", "d"),
+        }
     }
 }
 
 fn numeric_name(scalar: Scalar, columns: usize, rows: usize) -> String {
-    let (name, prefix) = spelling(scalar);
+    let (name, prefix) = scalar.glsl_spelling();
     match (columns, rows) {
         (1, 1) => name.to_owned(),
         (1, _) => format!("{prefix}vec{rows}"),
@@ -106,6 +108,10 @@ impl Image {
             word(self.arrayed, "Array"),
             word(self.shadow, "Shadow"),
         ];
-        format!("{}{kind}{shape}{}", spelling(self.texel).1, words.concat())
+        format!(
+            "{}{kind}{shape}{}",
+            self.texel.glsl_spelling().1,
+            words.concat()
+        )
     }
 }

@@ -7,7 +7,7 @@ use crate::id::named_enum;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct AluTraits: u8 {
+    struct AluTraits: u8 {
         /// Each component of the result comes from the same component of each operand.
         const COMPONENT_WISE = 1;
         /// The first two operands may change places.

@@ -237,15 +237,6 @@ impl Intrinsic {
         matches!(self, Demote | Terminate | IgnoreIntersection | TerminateRay)
     }
 
-    /// Whether control never goes on from it. What follows it in its region does not run.
-    pub const fn never_returns(self) -> bool {
-        use Intrinsic::*;
-        matches!(
-            self,
-            Terminate | IgnoreIntersection | TerminateRay | EmitMeshTasks
-        )
-    }
-
     /// What one of `subgroupAdd` and its kin combines with, and over which lanes.
     pub const fn as_reduction(self) -> Option<(Alu, Scan)> {
         use Alu::{Add, And, Max, Min, Mul, Or, Xor};

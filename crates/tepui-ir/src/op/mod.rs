@@ -7,7 +7,7 @@ mod intrinsic;
 mod lanes;
 mod texture;
 
-pub use alu::{Alu, AluTraits};
+pub use alu::Alu;
 pub use effects::Effects;
 pub use image::{AtomicOp, ImageOp};
 pub use intrinsic::{Intrinsic, Scan};

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use tepui_source::{Name, Span};
 
 use super::{FIRST_IN_TABLE, Opaque, Reference, ReferenceId, Scalar, Special, Type};
-use crate::layout::Layout;
-use crate::{Builtin, Const, Qualifier, Qualifiers};
+
+use crate::{Builtin, Const, Qualifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArrayLength {
@@ -17,7 +17,7 @@ pub enum ArrayLength {
     },
     /// The last member of a storage block, or an array of resources that the application sizes.
     Runtime,
-    /// `[]`, while the front end has yet to settle it. See [`Qualifier::IMPLICIT_LENGTH`].
+    /// `[]`, while the front end has yet to settle it. See [`crate::Qualifier::IMPLICIT_LENGTH`].
     Implicit,
 }
 
@@ -348,14 +348,7 @@ impl Types {
         if let Some(block) = self.as_struct(whole).filter(|s| s.is_block)
             && let Some(member) = block.members.get(index as usize)
         {
-            let row_major = member.qualifiers.flags.contains(Qualifier::ROW_MAJOR);
-            return member.ty.pointer(
-                space,
-                Layout {
-                    row_major,
-                    ..layout
-                },
-            );
+            return member.ty.pointer(space, layout.of_block_member(member));
         }
         self.part(whole, index).pointer(space, layout)
     }

@@ -41,23 +41,8 @@ pub(super) fn check(intrinsic: Intrinsic, inst: &Typed) -> Check {
         | MemoryBarrierShared
         | GroupMemoryBarrier => signature(&[], Type::VOID),
         NonUniform => inst.takes(&[result]),
-        Dereference => {
-            let [reference] = inst.operand_types()?;
-            let reference = inst.module.types.as_reference(reference);
-            inst.gives(
-                reference
-                    .and_then(|reference| reference.pointer_type())
-                    .ok_or(WRONG_OPERAND)?,
-            )
-        }
-        CastAddress => {
-            let is_address = |ty: Type| {
-                [Type::scalar(Scalar::U64), Type::vector(Scalar::U32, 2)].contains(&ty)
-                    || inst.module.types.as_reference(ty).is_some()
-            };
-            let [from] = inst.operand_types()?;
-            require(is_address(from) && is_address(result), WRONG_OPERAND)
-        }
+        Dereference => dereference(inst),
+        CastAddress => cast_address(inst),
         _ if intrinsic.is_statement() => signature(&[], Type::VOID),
         _ if intrinsic.as_reduction().is_some() => {
             require(inst.types.first() == Some(&result), WRONG_RESULT)
@@ -68,4 +53,20 @@ pub(super) fn check(intrinsic: Intrinsic, inst: &Typed) -> Check {
             WRONG_RESULT,
         ),
     }
+}
+
+fn dereference(inst: &Typed) -> Check {
+    let [reference] = inst.operand_types()?;
+    let reference = inst.module.types.as_reference(reference);
+    let pointer = reference.and_then(|reference| reference.pointer_type());
+    inst.gives(pointer.ok_or(WRONG_OPERAND)?)
+}
+
+fn cast_address(inst: &Typed) -> Check {
+    let is_address = |ty: Type| {
+        [Type::scalar(Scalar::U64), Type::vector(Scalar::U32, 2)].contains(&ty)
+            || inst.module.types.as_reference(ty).is_some()
+    };
+    let [from] = inst.operand_types()?;
+    require(is_address(from) && is_address(inst.result), WRONG_OPERAND)
 }

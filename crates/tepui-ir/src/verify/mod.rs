@@ -5,6 +5,7 @@
 //! - **Structure:** each region ends in its only terminator and nests within
 //!   [`MAX_REGION_DEPTH`](crate::MAX_REGION_DEPTH); an exit names a construct around it, and its
 //!   arguments fit; a `switch` has distinct labels and one default.
+//! - **Summary:** the nesting and the inventory that a body keeps are those of its code.
 //! - **Scope:** an operand is defined earlier, in the same region or one around it.
 //! - **Types:** the operands and result of every op, and the parts of the constants in use.
 //! - **Memory:** an `access` starts at a variable or parameter and follows its type; nothing
@@ -17,6 +18,7 @@ mod instruction;
 mod intrinsic;
 mod memory;
 mod regions;
+mod summary;
 mod texture;
 
 use std::fmt;

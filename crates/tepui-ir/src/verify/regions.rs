@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::instruction::{self, Typed};
-use super::{Check, is_value_type, require};
+use super::{Check, is_value_type, require, summary};
 use crate::{
     Body, CaseLabel, Const, Control, Function, Inst, MAX_REGION_DEPTH, Module, Op, Region, Stage,
     Type, Value, ValueKind, Values,
@@ -61,7 +61,8 @@ pub(super) fn check(module: &Module, function: &Function, body: &Body) -> Result
         depth: 0,
         checked_constants: FxHashSet::default(),
     };
-    walk.region(Body::ROOT, None)
+    walk.region(Body::ROOT, None)?;
+    summary::check(body).map_err(without_value)
 }
 
 fn at(value: Value) -> impl Fn(&'static str) -> Fault {

@@ -46,13 +46,9 @@ pub fn counted_loop(module: &Module, body: &Body, inst: Value) -> Option<Counted
         comparison,
         Alu::Less | Alu::LessEqual | Alu::Equal | Alu::NotEqual
     );
-    let mut continues = SmallVec::<[Value; 4]>::new();
-    body.walk(region, &mut |value, inst| {
-        if inst.op == Op::Continue(control) {
-            continues.push(value);
-        }
-    });
-    if !is_comparison || *continues.first()? < test || module.type_of(body, left).is_bool() {
+    // The last in the code comes first.
+    let continues: SmallVec<[Value; 4]> = body.continues(control).map(|exit| exit.inst).collect();
+    if !is_comparison || *continues.last()? < test || module.type_of(body, left).is_bool() {
         return None;
     }
 

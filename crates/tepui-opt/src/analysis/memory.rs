@@ -1,6 +1,6 @@
 //! What memory can change, and which pointers can meet.
 
-use tepui_ir::layout::Layout;
+use tepui_ir::layout::{Layout, Packing};
 use tepui_ir::{AddressSpace, Body, Global, Module, Qualifier, Type, Value};
 
 /// Whether what a pointer points to is the same throughout the invocation.
@@ -14,6 +14,12 @@ pub fn is_constant(module: &Module, body: &Body, pointer: Value) -> bool {
         AddressSpace::Private => global.qualifiers.flags.contains(Qualifier::READONLY),
         space => space.is_read_only() && !global.qualifiers.flags.contains(Qualifier::VOLATILE),
     }
+}
+
+/// Whether a pointer leads into a buffer or into `shared` memory, where the two sides of a copy
+/// may overlap.
+pub fn is_in_buffer(pointer: Type) -> bool {
+    pointer.layout().packing != Packing::None || pointer.space() == Some(AddressSpace::Workgroup)
 }
 
 /// The memory qualifiers of what a pointer points to: those of its variable and block member.

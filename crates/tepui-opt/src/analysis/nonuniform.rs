@@ -17,7 +17,7 @@ impl NonUniform {
     pub fn new(module: &Module, body: &Body) -> NonUniform {
         let mut found = NonUniform::default();
         if may_have_nonuniform(module) {
-            for inst in (0..body.value_count()).map(|index| body.inst(Value::local(index))) {
+            for inst in body.definitions() {
                 let follows = body.operands(inst).iter().any(|&one| found.contains(one));
                 found
                     .values

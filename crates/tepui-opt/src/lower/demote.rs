@@ -7,7 +7,7 @@
 use tepui_ir::{Body, Builtin, Inst, Intrinsic, Module, Op, Qualifier, Type, Value};
 
 use crate::PassSet;
-use crate::rebuild::{Folder, Replay, Source};
+use crate::rebuild::{Folder, Replay, Source, known_arm};
 
 pub fn discard_as_demote(module: &mut Module) {
     let mut has_demoted = false;
@@ -68,6 +68,12 @@ impl<'m> Replay<'m> for Demoter<'m> {
                     None => outer,
                     Some(control) if !source.body.results(control).is_empty() => None,
                     Some(_) if matches!(op, Op::Loop(_)) => None,
+                    // The arm that is sure to run takes the place of the `if`, and has no `Yield`.
+                    Some(_)
+                        if known_arm(&self.out, source, inst, &source.operands(inst)).is_some() =>
+                    {
+                        outer
+                    }
                     Some(_) if matches!(op, Op::If(_)) => outer.and(Some(Op::Yield)),
                     Some(control) => outer.and(Some(Op::Break(control))),
                 };

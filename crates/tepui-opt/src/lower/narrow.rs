@@ -5,7 +5,7 @@
 //! not come to need more by being optimised. Afterwards each such value is converted as soon as it
 //! is loaded, or is converted just to be stored.
 
-use tepui_ir::{AddressSpace, Alu, Body, Inst, Module, Op, Scalar, Type, Value};
+use tepui_ir::{AddressSpace, Alu, Body, Effects, Inst, Module, Op, Scalar, Type, Value};
 
 use crate::PassSet;
 use crate::context::Context;
@@ -61,55 +61,41 @@ fn survey(module: &Module, visit: &mut dyn FnMut(Type, bool)) {
             visit(global.ty, false);
         }
     }
-    for function in module
-        .functions
-        .iter()
-        .filter(|function| function.body.is_some())
-    {
-        function
-            .params
-            .iter()
-            .for_each(|param| visit(param.ty.pointee(), false));
+    for function in &module.functions {
+        let Some(body) = &function.body else { continue };
+        for param in &function.params {
+            visit(param.ty.pointee(), false);
+        }
         visit(function.result, false);
-    }
-    for body in module
-        .functions
-        .iter()
-        .filter_map(|function| function.body.as_ref())
-    {
         body.walk(Body::ROOT, &mut |_, inst| {
-            let only_moves = inst.op.control().is_some()
-                || inst.op.is_terminator()
-                || matches!(
-                    inst.op,
-                    Op::Load
-                        | Op::Store
-                        | Op::StoreMasked(_)
-                        | Op::Shuffle(_)
-                        | Op::Extract(_)
-                        | Op::Alu(Alu::Convert | Alu::Select)
-                );
-            let takes_whole = matches!(inst.op, Op::Variable | Op::Copy);
-            let operands = body
-                .operands(inst)
-                .iter()
-                .map(|&operand| module.type_of(body, operand));
-            for ty in operands
-                .chain([inst.ty])
-                .filter(|ty| takes_whole || !ty.is_pointer())
-            {
-                visit(ty.pointee(), only_moves);
-            }
-            for constant in body
-                .operands(inst)
-                .iter()
-                .filter_map(|operand| operand.as_const())
-            {
-                if module.constants.is_specialised(constant) {
-                    visit(module.constants.ty(constant), false);
-                }
-            }
+            survey_inst(module, body, inst, visit)
         });
+    }
+}
+
+fn survey_inst(module: &Module, body: &Body, inst: &Inst, visit: &mut dyn FnMut(Type, bool)) {
+    let operands = body.operands(inst);
+    let takes_whole = matches!(inst.op, Op::Variable | Op::Copy);
+    let types = operands
+        .iter()
+        .map(|&operand| module.type_of(body, operand));
+    for ty in types.chain([inst.ty]) {
+        if takes_whole || !ty.is_pointer() {
+            visit(ty.pointee(), only_moves(inst.op));
+        }
+    }
+    for constant in operands.iter().filter_map(|operand| operand.as_const()) {
+        if module.constants.is_specialised(constant) {
+            visit(module.constants.ty(constant), false);
+        }
+    }
+}
+
+fn only_moves(op: Op) -> bool {
+    match op {
+        Op::Load | Op::Store | Op::StoreMasked(_) | Op::Shuffle(_) | Op::Extract(_) => true,
+        Op::Alu(alu) => matches!(alu, Alu::Convert | Alu::Select),
+        _ => op.control().is_some() || op.is_terminator(),
     }
 }
 
@@ -143,14 +129,8 @@ fn widen(module: &mut Module, old: &Body, narrow: &[Scalar]) -> Body {
     };
     widener.function(&retyped);
     let body = widener.out.finish();
-    let context = Context {
-        passes: PassSet::NONE,
-        effects: &vec![tepui_ir::Effects::all(); module.functions.len()],
-        owned: &[],
-        packable: &[],
-        unrolls_freely: false,
-    };
-    let body = dead_code::run(module, &body, &context).unwrap_or(body);
+    let effects = vec![Effects::all(); module.functions.len()];
+    let body = dead_code::run(module, &body, &Context::bare(&effects)).unwrap_or(body);
     let mut unfolder = Unfolder {
         out: Folder::new(module, &body, PassSet::NONE),
         narrow,

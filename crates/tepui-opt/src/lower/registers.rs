@@ -1,9 +1,10 @@
 //! The order of the lowerings for a target that runs one function in registers, as a GPU does.
 
 use tepui_ir::{AddressSpace, Body, Global, GlobalId, MAX_REGION_DEPTH, Module, Op, Region};
-use tepui_source::{Diagnostic, Span};
+use tepui_source::Diagnostic;
 
 use super::indices::indexed_globals;
+use super::lowered::main_span;
 use super::{AluPicker, ExitRules, IndexPicker, Subroutines};
 use crate::{Options, optimise_again};
 
@@ -118,11 +119,8 @@ fn check_depth(module: &Module) -> Result<(), Diagnostic> {
 
     match main_body(module) {
         Some(body) if depth(body, Body::ROOT) + SPARE > MAX_REGION_DEPTH => {
-            let span = module
-                .entry
-                .map_or(Span::NONE, |main| module.function(main).span);
             let message = "branches and loops nest too deep for this target";
-            Err(Diagnostic::error(span, message))
+            Err(Diagnostic::error(main_span(module), message))
         }
         _ => Ok(()),
     }

@@ -66,15 +66,14 @@ fn seeds(module: &Module, everywhere: bool) -> Vec<Node> {
         if !everywhere && exact_types.is_empty() && !body.has(Inventory::PRECISE_VARIABLE) {
             continue;
         }
-        for value in (0..body.value_count()).map(Value::local) {
-            let inst = body.inst(value);
+        for (index, inst) in body.definitions().iter().enumerate() {
             let is_seed = match inst.op {
                 Op::Variable => inst.mode.exact || has_exact_member(inst.ty),
                 Op::Alu(_) => everywhere,
                 _ => false,
             };
             if is_seed {
-                seeds.push(Node::Value(id, value));
+                seeds.push(Node::Value(id, Value::local(index)));
             }
         }
     }

@@ -9,10 +9,10 @@
 //! elements does not matter. Two blocks that share a binding may overlap in any way, and are
 //! copied through a temporary. No pass moves a load, so none gathers them again.
 
-use tepui_ir::layout::Packing;
-use tepui_ir::{AddressSpace, Body, Inst, Inventory, Module, Op, Value};
+use tepui_ir::{Body, Inst, Inventory, Module, Op, Value};
 
 use crate::PassSet;
+use crate::analysis::memory;
 use crate::context::Context;
 use crate::lower::aggregates;
 use crate::rebuild::{Folder, Replay, Source};
@@ -30,10 +30,7 @@ pub fn run(module: &mut Module, body: &Body, _: &Context) -> Option<Body> {
 }
 
 fn is_buffer_copy(module: &Module, body: &Body, inst: &Inst) -> bool {
-    let is_in_buffer = |&pointer: &Value| {
-        let ty = module.type_of(body, pointer);
-        ty.layout().packing != Packing::None || ty.space() == Some(AddressSpace::Workgroup)
-    };
+    let is_in_buffer = |&pointer: &Value| memory::is_in_buffer(module.type_of(body, pointer));
     matches!(inst.op, Op::Copy) && body.operands(inst).iter().any(is_in_buffer)
 }
 

@@ -55,14 +55,7 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
             .flat_map(|r| body.insts(r))
             .map(size_of)
             .sum();
-        let unrolling = decide(
-            module,
-            body,
-            context,
-            body.control_inst(control),
-            control,
-            size,
-        );
+        let unrolling = decide(module, body, context, control, size);
         sizes[control.index()] = unrolling
             .as_ref()
             .map_or(size, |u| unrolled_size(size, &u.counters));
@@ -86,11 +79,10 @@ fn decide(
     module: &mut Module,
     body: &Body,
     context: &Context,
-    inst: Value,
     control: Control,
     size: usize,
 ) -> Option<Unrolling> {
-    let counted = counted_loop(module, body, inst)?;
+    let counted = counted_loop(module, body, body.control_inst(control))?;
     let (most_trips, growth) = match body.hint(control) {
         ControlHint::Keep => return None,
         ControlHint::Expand => (MAX_REQUESTED_TRIPS, REQUESTED_GROWTH),

@@ -10,5 +10,6 @@ mod replay;
 mod source;
 
 pub use folder::Folder;
-pub use replay::{Replay, bind_results, end_control, known_arm};
+pub use replay::Replay;
+pub(crate) use replay::{bind_results, end_control, known_arm};
 pub use source::Source;

@@ -103,7 +103,9 @@ fn copy_verbatim(out: &mut Folder, source: &Source, inst: &Inst) -> Option<Value
     };
     match *source.body.operands(inst) {
         [x] => out.raw.push_unless_constant(inst, [source.get(x)]),
-        [x, y] => (out.raw).push_unless_constant(inst, [source.get(x), source.get(y)]),
+        [x, y] => out
+            .raw
+            .push_unless_constant(inst, [source.get(x), source.get(y)]),
         _ => None,
     }
 }
@@ -135,11 +137,8 @@ pub fn known_arm(
     let Op::If(control) = inst.op else {
         return None;
     };
-    Some(
-        source
-            .body
-            .region(control, usize::from(!out.known(operands[0])?)),
-    )
+    let holds = out.known(operands[0])?;
+    Some(source.body.region(control, usize::from(!holds)))
 }
 
 /// Appends the copy of an old control instruction, as [`Folder::end_control`] does.

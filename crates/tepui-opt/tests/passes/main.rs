@@ -88,6 +88,7 @@ fn run(module: &mut Module, steps: &str) -> Options {
             "lower-composites" => drop(lower::expand_composites(module, PassSet::ALL).unwrap()),
             "lower-switches" => lower::switches_to_ifs(module, PassSet::ALL),
             "lower-continues" => drop(lower::continue_only_at_end(module)),
+            "lower-demote" => lower::discard_as_demote(module),
             "lower-entry" => lower::single_entry_and_exit(module, |_| true),
             "lower-indices" => drop(lower::expand_indices(
                 module,

@@ -10,7 +10,7 @@ use grammar::Operand;
 pub(crate) use literals::text;
 use names::Names;
 
-const HEADER_WORDS: usize = 5;
+pub(crate) const HEADER_WORDS: usize = 5;
 
 /// The column at which opcodes start.
 const OPCODE_COLUMN: usize = 15;

@@ -62,19 +62,16 @@ impl Names {
     }
 
     fn learn_scalar(&mut self, op: Op, words: &[u32]) {
-        let find = |kind, bits| {
-            Scalar::ALL
-                .iter()
-                .find(|s| (s.kind(), s.bits()) == (kind, bits))
-        };
         let (id, scalar) = match (op, words) {
-            (Op::TypeInt, &[id, bits, 0]) => (id, find(ScalarKind::Unsigned, bits)),
-            (Op::TypeInt, &[id, bits, _]) => (id, find(ScalarKind::Signed, bits)),
-            (Op::TypeFloat, &[id, bits]) => (id, find(ScalarKind::Float, bits)),
-            (_, &[ty, id, ..]) if result_position(op) == Some(1) => (id, self.scalars.get(&ty)),
+            (Op::TypeInt, &[id, bits, 0]) => (id, Scalar::of(ScalarKind::Unsigned, bits)),
+            (Op::TypeInt, &[id, bits, _]) => (id, Scalar::of(ScalarKind::Signed, bits)),
+            (Op::TypeFloat, &[id, bits]) => (id, Scalar::of(ScalarKind::Float, bits)),
+            (_, &[ty, id, ..]) if result_position(op) == Some(1) => {
+                (id, self.scalars.get(&ty).copied())
+            }
             _ => return,
         };
-        if let Some(&scalar) = scalar {
+        if let Some(scalar) = scalar {
             self.scalars.insert(id, scalar);
         }
     }

@@ -1,7 +1,7 @@
 //! The GLSL names of SPIR-V's types and image formats, as `spirv-cross` spells them.
 
 use spirv::{Dim, Op};
-use tepui_ir::{ImageFormat, Scalar};
+use tepui_ir::{ImageFormat, Scalar, ScalarKind};
 
 use super::Declarations;
 use crate::writer::spirv_format;
@@ -15,17 +15,9 @@ impl Declarations<'_> {
         Some(match self.definition(ty) {
             (Op::TypeVector | Op::TypeMatrix, &[part, _]) => self.scalar(part)?,
             (Op::TypeBool, _) => Scalar::Bool,
-            (Op::TypeInt, [8, 1]) => Scalar::I8,
-            (Op::TypeInt, [8, _]) => Scalar::U8,
-            (Op::TypeInt, [16, 1]) => Scalar::I16,
-            (Op::TypeInt, [16, _]) => Scalar::U16,
-            (Op::TypeInt, [32, 1]) => Scalar::I32,
-            (Op::TypeInt, [32, _]) => Scalar::U32,
-            (Op::TypeInt, [64, 1]) => Scalar::I64,
-            (Op::TypeInt, [64, _]) => Scalar::U64,
-            (Op::TypeFloat, [16]) => Scalar::F16,
-            (Op::TypeFloat, [32]) => Scalar::F32,
-            (Op::TypeFloat, [64]) => Scalar::F64,
+            (Op::TypeInt, &[bits, 1]) => Scalar::of(ScalarKind::Signed, bits)?,
+            (Op::TypeInt, &[bits, _]) => Scalar::of(ScalarKind::Unsigned, bits)?,
+            (Op::TypeFloat, &[bits]) => Scalar::of(ScalarKind::Float, bits)?,
             _ => return None,
         })
     }
@@ -40,7 +32,7 @@ impl Declarations<'_> {
 
     /// For a type that is no array, struct or pointer.
     pub(super) fn type_name(&self, ty: u32) -> String {
-        let (prefix, scalar) = self.scalar(ty).map_or(("", "void"), spellings);
+        let (scalar, prefix) = self.scalar(ty).map_or(("void", ""), Scalar::glsl_spelling);
         match self.definition(ty) {
             (Op::TypeVector, &[_, width]) => format!("{prefix}vec{width}"),
             (Op::TypeMatrix, &[column, columns]) => match self.count(column) {
@@ -59,7 +51,9 @@ impl Declarations<'_> {
         let &[texel, dim, depth, arrayed, multisampled, sampled, ..] = self.definition(ty).1 else {
             return String::new();
         };
-        let prefix = self.scalar(texel).map_or("", |scalar| spellings(scalar).0);
+        let prefix = self
+            .scalar(texel)
+            .map_or("", |scalar| scalar.glsl_spelling().1);
         let dim = Dim::from_u32(dim);
         let kind = match dim {
             Some(Dim::DimSubpassData) => "subpassInput",
@@ -93,23 +87,5 @@ impl Declarations<'_> {
         let mut formats = ImageFormat::ALL.iter();
         let found = formats.find(|&&one| spirv_format(one) as u32 == format)?;
         Some(found.name())
-    }
-}
-
-/// What starts the names of a scalar's vectors and images, and its own name.
-fn spellings(scalar: Scalar) -> (&'static str, &'static str) {
-    match scalar {
-        Scalar::Bool => ("b", "bool"),
-        Scalar::I8 => ("i8", "int8_t"),
-        Scalar::U8 => ("u8", "uint8_t"),
-        Scalar::I16 => ("i16", "int16_t"),
-        Scalar::U16 => ("u16", "uint16_t"),
-        Scalar::I32 => ("i", "int"),
-        Scalar::U32 => ("u", "uint"),
-        Scalar::I64 => ("i64", "int64_t"),
-        Scalar::U64 => ("u64", "uint64_t"),
-        Scalar::F16 => ("f16", "float16_t"),
-        Scalar::F32 => ("", "float"),
-        Scalar::F64 => ("d", "double"),
     }
 }

@@ -1,6 +1,6 @@
 //! Hands what has been declared to [`crate::reflect`].
 
-use tepui_ir::{Const, ConstData, Global, Stage};
+use tepui_ir::{Const, ConstData, Global};
 
 use super::Writer;
 use crate::reflect::{self, Declarations, EntryPoint, Reflection, ScalarValue, WorkgroupExtent};
@@ -22,7 +22,7 @@ impl Writer<'_> {
             stage: stage.into(),
             workgroup_size: match self.module.modes.workgroup_size {
                 Some(size) => Some(size.map(|extent| self.workgroup_extent(extent))),
-                None => (stage == Stage::Compute).then_some([SINGLE; 3]),
+                None => stage.has_workgroups().then_some([SINGLE; 3]),
             },
         };
         let mut reflection = reflect::read(entry_point, &declarations, &self.types.default_lengths);

@@ -54,7 +54,7 @@ impl Section {
         words.iter().for_each(|&word| self.words.push(word));
     }
 
-    /// The same, of an opcode that a shader gives by its number.
+    /// As [`Self::push_parts`], of an opcode that a shader gives by its number.
     pub fn push_raw(&mut self, opcode: u32, head: &[u32], tail: &[u32]) {
         let start = self.words.len();
         self.push_parts(Spv::Nop, head, tail);

@@ -6,16 +6,15 @@
 
 mod matrices;
 
-use tepui_ir::layout::Packing;
 use tepui_ir::{
-    AddressSpace, Alu, Body, Control, Inst, Intrinsic, Module, Op, Operands, Type, TypeData, Types,
-    Value,
+    Alu, Body, Control, Inst, Intrinsic, Module, Op, Operands, Type, TypeData, Types, Value,
 };
 use tepui_source::{Diagnostic, Span};
 
 use super::aggregates::count_up_to;
 use super::math::Math;
 use crate::PassSet;
+use crate::analysis::memory::is_in_buffer;
 use crate::rebuild::{Folder, Replay, Source, end_control};
 
 /// An array with more scalars, vectors and matrices than this is copied by a loop.
@@ -56,10 +55,6 @@ fn is_picked(module: &Module, body: &Body, inst: &Inst) -> bool {
         Op::Texture(_) => false,
         _ => is_composite(&module.types, inst.ty) || body.operands(inst).iter().any(is_whole),
     }
-}
-
-fn is_in_buffer(pointer: Type) -> bool {
-    pointer.layout().packing != Packing::None || pointer.space() == Some(AddressSpace::Workgroup)
 }
 
 /// The place at which the values pass the limit on size.

@@ -15,20 +15,7 @@ use crate::{PassSet, rules};
 
 pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> {
     let demand = demand::demanded(module, body, context);
-    let has_dead_part = |(index, (inst, &demand)): (usize, (&Inst, &ComponentMask))| match inst.op {
-        Op::Shuffle(lanes) if !demand.is_empty() => can_narrow(module, body, inst, lanes, demand),
-        Op::Param
-            if body
-                .params(Body::ROOT)
-                .position(Value::local(index))
-                .is_some() =>
-        {
-            false
-        }
-        op => demand.is_empty() && !op.is_terminator(),
-    };
-    let mut values = std::iter::zip(body.definitions(), &demand).enumerate();
-    if !values.any(has_dead_part) {
+    if !has_dead_part(module, body, &demand) {
         return None;
     }
     let mut sweeper = Sweeper {
@@ -40,17 +27,25 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
     Some(sweeper.out.finish())
 }
 
+fn has_dead_part(module: &Module, body: &Body, demand: &[ComponentMask]) -> bool {
+    let is_argument = |index| {
+        body.params(Body::ROOT)
+            .position(Value::local(index))
+            .is_some()
+    };
+    let mut values = std::iter::zip(body.definitions(), demand).enumerate();
+    values.any(|(index, (inst, &demand))| match inst.op {
+        Op::Shuffle(lanes) if !demand.is_empty() => can_narrow(module, body, inst, lanes, demand),
+        Op::Param if is_argument(index) => false,
+        op => demand.is_empty() && !op.is_terminator(),
+    })
+}
+
 /// For each value of a body, the components that can affect what the shader does. The mask of a
 /// value that is no vector is empty or 1.
 pub fn demanded_components(module: &Module, body: &Body) -> Vec<ComponentMask> {
-    let context = Context {
-        passes: PassSet::NONE,
-        effects: &vec![Effects::all(); module.functions.len()],
-        owned: &[],
-        packable: &[],
-        unrolls_freely: false,
-    };
-    demand::demanded(module, body, &context)
+    let effects = vec![Effects::all(); module.functions.len()];
+    demand::demanded(module, body, &Context::bare(&effects))
 }
 
 /// Whether a shuffle has a source that only its dead components use, or can disappear.

@@ -39,8 +39,8 @@ impl Writer<'_> {
             (Signed, _) => Spv::SConvert,
             (Unsigned, Unsigned) => Spv::UConvert,
             (Unsigned, Signed) => {
-                let resized =
-                    self.compute(Spv::UConvert, to.with_component(unsigned(result)), &[value]);
+                let unsigned = result.with_kind(Unsigned).unwrap_or(Scalar::U32);
+                let resized = self.compute(Spv::UConvert, to.with_component(unsigned), &[value]);
                 return self.change_sign(to, resized);
             }
         };
@@ -54,14 +54,5 @@ impl Writer<'_> {
         // No constant expression has `OpBitcast`, but a sum may have either sign.
         let zero = self.splat_constant(to, 0.0);
         self.compute(Spv::IAdd, to, &[value, zero])
-    }
-}
-
-fn unsigned(integer: Scalar) -> Scalar {
-    match integer.bits() {
-        8 => Scalar::U8,
-        16 => Scalar::U16,
-        32 => Scalar::U32,
-        _ => Scalar::U64,
     }
 }

@@ -16,10 +16,12 @@ mod loops;
 mod memory;
 mod nonuniform;
 mod rays;
+mod reuse;
 mod specialisation;
 mod subgroups;
 mod textures;
 mod vectors;
+mod vertices;
 
 pub(super) use functions::FunctionIds;
 
@@ -33,6 +35,7 @@ use tepui_source::{Location, Span};
 use super::{Id, NO_ID, Writer};
 use demand::Demand;
 use joins::Flow;
+use reuse::Reusable;
 
 type Ids = SmallVec<[Id; 8]>;
 
@@ -48,8 +51,8 @@ pub(super) struct Current<'a> {
     nonuniform: NonUniform,
     /// By local value. `NO_ID` for one that is only folded into its users.
     ids: Vec<Id>,
-    /// Instructions that the writer adds of its own accord, and the region that each stands in.
-    reusable: FxHashMap<[u32; 4], (Id, Region)>,
+    /// By opcode and three words that tell them apart.
+    reusable: FxHashMap<[u32; 4], Reusable>,
     region: Region,
     /// By region: whether the walk is in it, so that what it holds dominates the next instruction.
     is_open: Vec<bool>,
@@ -194,6 +197,13 @@ impl<'a> Writer<'a> {
         self.module.type_of(self.current.body, value)
     }
 
+    /// Whether a value can stand where SPIR-V wants a constant. `OpUndef` cannot.
+    fn is_spirv_constant(&self, value: Value) -> bool {
+        value
+            .as_const()
+            .is_some_and(|constant| !self.module.constants.is_undefined(constant))
+    }
+
     /// Whether a value has no instruction of its own, so that its users must look through it.
     fn is_folded(&self, value: Value) -> bool {
         self.current.ids.get(value.index()) == Some(&NO_ID)
@@ -241,25 +251,6 @@ impl<'a> Writer<'a> {
         let mut all = Ids::from_slice(&[self.glsl_import(), op as u32]);
         operands.iter().for_each(|&operand| all.push(operand));
         all
-    }
-
-    /// The result of an earlier instruction with this key that dominates the next one.
-    fn find_reusable(&self, op: Spv, [a, b, c]: [u32; 3]) -> Option<Id> {
-        let &(id, region) = self.current.reusable.get(&[op as u32, a, b, c])?;
-        (self.current.is_open[region.index()] && !self.current.is_constant).then_some(id)
-    }
-
-    /// Calls `write` unless an earlier result with this key will do.
-    fn reuse(&mut self, op: Spv, key: [u32; 3], write: impl FnOnce(&mut Self) -> Id) -> Id {
-        if let Some(known) = self.find_reusable(op, key) {
-            return known;
-        }
-        let id = write(self);
-        if !self.current.is_constant {
-            let key = [op as u32, key[0], key[1], key[2]];
-            self.current.reusable.insert(key, (id, self.current.region));
-        }
-        id
     }
 }
 

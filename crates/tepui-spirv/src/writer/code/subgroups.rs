@@ -50,6 +50,16 @@ fn encoding(intrinsic: Intrinsic) -> Option<(Spv, Capability)> {
     })
 }
 
+fn scan_encoding(scan: Scan) -> (GroupOperation, Capability) {
+    use Capability::{GroupNonUniformArithmetic as Arithmetic, GroupNonUniformClustered};
+    match scan {
+        Scan::All => (GroupOperation::Reduce, Arithmetic),
+        Scan::Inclusive => (GroupOperation::InclusiveScan, Arithmetic),
+        Scan::Exclusive => (GroupOperation::ExclusiveScan, Arithmetic),
+        Scan::Clustered => (GroupOperation::ClusteredReduce, GroupNonUniformClustered),
+    }
+}
+
 fn reduction(alu: Alu, kind: ScalarKind) -> Spv {
     use ScalarKind::{Bool, Float, Signed};
     match (alu, kind) {
@@ -84,24 +94,7 @@ impl Writer<'_> {
         self.require_in_version(Capability::GroupNonUniform);
         let (op, capability) = match (intrinsic.as_reduction(), encoding(intrinsic)) {
             (Some((alu, scan)), _) => {
-                let (operation, capability) = match scan {
-                    Scan::All => (
-                        GroupOperation::Reduce,
-                        Capability::GroupNonUniformArithmetic,
-                    ),
-                    Scan::Inclusive => (
-                        GroupOperation::InclusiveScan,
-                        Capability::GroupNonUniformArithmetic,
-                    ),
-                    Scan::Exclusive => (
-                        GroupOperation::ExclusiveScan,
-                        Capability::GroupNonUniformArithmetic,
-                    ),
-                    Scan::Clustered => (
-                        GroupOperation::ClusteredReduce,
-                        Capability::GroupNonUniformClustered,
-                    ),
-                };
+                let (operation, capability) = scan_encoding(scan);
                 words.insert(0, operation as u32);
                 (
                     reduction(alu, ty.kind().unwrap_or(ScalarKind::Float)),
@@ -119,7 +112,7 @@ impl Writer<'_> {
                 words.push(self.u32_constant(intrinsic as u32 - QuadSwapHorizontal as u32));
             }
             Broadcast | QuadBroadcast
-                if !operands[1].is_const() && self.options.version < Version::V1_5 =>
+                if !self.is_spirv_constant(operands[1]) && self.options.version < Version::V1_5 =>
             {
                 self.fail(
                     Span::NONE,

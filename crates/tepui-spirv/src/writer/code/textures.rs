@@ -213,7 +213,8 @@ impl Writer<'_> {
             mask = ImageOperands::LOD;
             words.push(self.splat_constant(Type::F32, 0.0));
         }
-        let offset = match lookup.get(Operand::OFFSET).is_some_and(Value::is_const) {
+        let offset = lookup.get(Operand::OFFSET);
+        let offset = match offset.is_some_and(|offset| self.is_spirv_constant(offset)) {
             true => ImageOperands::CONST_OFFSET,
             false => ImageOperands::OFFSET,
         };

@@ -1,6 +1,7 @@
 //! What stands outside functions: types, constants and global variables, with their decorations.
 
 mod builtins;
+mod capture;
 mod constants;
 mod globals;
 mod images;

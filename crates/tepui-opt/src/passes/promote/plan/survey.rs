@@ -1,14 +1,15 @@
-//! Decides which variables are promoted, and finds the slots that each control instruction writes.
+//! Makes a plan in one walk: a variable is promoted unless it escapes, has a variable index, or
+//! costs the exits too much.
 
 use std::iter::zip;
 
 use smallvec::SmallVec;
 use tepui_ir::{
-    AddressSpace, Body, Control, Mode, Module, Op, Precision, Region, Stage, Type, TypeData, Types,
-    Value, ValueKind,
+    AddressSpace, Body, Control, Mode, Module, Op, Precision, Region, Stage, Type, TypeData, Value,
 };
 use tepui_source::Name;
 
+use super::{Leaf, Place, Plan, Slot, Variable, VariableKind, locate};
 use crate::context::Context;
 
 /// A variable with more scalars, vectors and matrices than this stays in memory.
@@ -18,62 +19,9 @@ const MAX_SLOTS: u32 = 256;
 const MAX_CARRIED: usize = 1 << 16;
 const CARRIED_PER_INST: usize = 4;
 
-/// An index into [`Plan::slots`]. Those of one variable are consecutive.
-pub type Slot = u32;
-
-/// A scalar, vector or matrix in a variable.
-pub struct Leaf {
-    pub ty: Type,
-    pub mode: Mode,
-    pub name: Name,
-    variable: u32,
-    /// The walk's clock at the last write.
-    written_at: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum VariableKind {
-    Local,
-    Private,
-    Output,
-}
-
-pub struct Variable {
-    pub root: Value,
-    pub ty: Type,
-    pub kind: VariableKind,
-    pub first_slot: Slot,
-    stays_in_memory: bool,
-    /// Whether it is read, or some part of it is written twice.
-    is_revisited: bool,
-    /// How many control instructions are around its declaration.
-    depth: usize,
-}
-
-/// The part of a variable that a pointer names.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub first_slot: Slot,
-    /// The type of the slot, or of the array or struct that starts there.
-    pub ty: Type,
-    /// The column of a matrix.
-    pub column: Option<u32>,
-    /// The index of a component, as an old value. It need not be constant.
-    pub component: Option<Value>,
-}
-
 const NO_VARIABLE: u32 = u32::MAX;
 /// A global that the survey has not met yet.
 const UNSEEN: u32 = u32::MAX - 1;
-
-pub struct Plan {
-    pub slots: Vec<Leaf>,
-    variables: Vec<Variable>,
-    /// The variable of each local value, and after those of each global.
-    variable_of: Vec<u32>,
-    first_global: usize,
-    written: Vec<SmallVec<[Slot; 4]>>,
-}
 
 impl Plan {
     /// `None` where nothing can be promoted.
@@ -105,79 +53,8 @@ impl Plan {
         let has_work = plan.promoted().next().is_some();
         has_work.then_some(plan)
     }
-
-    pub fn promoted(&self) -> impl Iterator<Item = &Variable> {
-        self.variables
-            .iter()
-            .filter(|variable| !variable.stays_in_memory)
-    }
-
-    /// The promoted variable of which this is the root pointer.
-    #[inline(always)]
-    pub fn variable(&self, root: Value) -> Option<&Variable> {
-        let variable = self
-            .variables
-            .get(self.variable_of[self.key(root)] as usize)?;
-        (!variable.stays_in_memory).then_some(variable)
-    }
-
-    /// The slots that are written inside a control instruction and declared outside it.
-    pub fn written(&self, control: Control) -> &[Slot] {
-        &self.written[control.index()]
-    }
-
-    /// Where a pointer points, if that is into a promoted variable.
-    #[inline]
-    pub fn place(&self, module: &Module, body: &Body, pointer: Value) -> Option<Place> {
-        let (root, indices) = body.path(pointer);
-        locate(module, self.variable(root)?, indices)
-    }
-
-    fn key(&self, root: Value) -> usize {
-        match root.kind() {
-            ValueKind::Global(global) => self.first_global + global.index(),
-            _ => root.index(),
-        }
-    }
 }
 
-/// `None` where an index is not constant, or is out of range.
-#[inline(always)]
-fn locate(module: &Module, variable: &Variable, indices: &[Value]) -> Option<Place> {
-    let mut place = Place {
-        first_slot: variable.first_slot,
-        ty: variable.ty,
-        column: None,
-        component: None,
-    };
-    for &index in indices {
-        if place.ty.is_vector() || place.column.is_some() {
-            place.component = Some(index);
-            continue;
-        }
-        let count = module.types.part_count(place.ty)?;
-        let index = u32::try_from(module.as_integer(index)?)
-            .ok()
-            .filter(|&index| index < count)?;
-        if place.ty.is_matrix() {
-            place.column = Some(index);
-        } else {
-            place.first_slot += slots_before(&module.types, place.ty, index);
-            place.ty = module.types.part(place.ty, index);
-        }
-    }
-    Some(place)
-}
-
-fn slots_before(types: &Types, whole: Type, index: u32) -> u32 {
-    let slots = |part| types.contents(types.part(whole, part)).leaves;
-    match types.as_array(whole) {
-        Some(_) => index * slots(0),
-        None => (0..index).map(slots).sum(),
-    }
-}
-
-/// The one walk over the code that makes a plan.
 struct Survey<'a> {
     plan: Plan,
     module: &'a Module,
