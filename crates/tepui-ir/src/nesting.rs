@@ -49,6 +49,18 @@ impl Body {
         1 + self.regions[case.index()].earlier_params as usize
     }
 
+    /// A region's first instruction at any depth. All that the region declares is this or later,
+    /// while a control instruction comes after what it holds.
+    pub fn first_inst(&self, mut region: Region) -> Value {
+        loop {
+            let first = self.insts(region)[0];
+            match self.inst(first).op.control() {
+                Some(control) => region = self.region(control, 0),
+                None => return first,
+            }
+        }
+    }
+
     /// The region that a control instruction stands in.
     pub fn region_around(&self, control: Control) -> Region {
         self.controls[control.index()].around

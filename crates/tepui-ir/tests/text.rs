@@ -119,3 +119,14 @@ fn the_manuals_example_prints_as_written() {
     verify(&module).unwrap();
     assert_eq!(print(&module), example);
 }
+
+#[test]
+fn each_opaque_type_is_interned_once() {
+    let source = "fn @A()\nfn @B()
+        uniform @a: subroutine<@A>\nuniform @b: subroutine<@B>\nuniform @c: subroutine<@A>
+        uniform @d: sampler\nuniform @e: sampler";
+    let module = tepui_ir::text::parse(source).unwrap();
+    let [a, b, c, d, e] = std::array::from_fn(|index| module.globals[index].ty);
+    assert_eq!((a, d), (c, e));
+    assert_ne!(a, b);
+}

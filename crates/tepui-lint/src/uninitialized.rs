@@ -162,7 +162,7 @@ impl Walk<'_> {
     fn repeat(&mut self, control: Control) {
         let region = self.body.region(control, 0);
         self.loops.push(Loop {
-            first_value: self.body.insts(region)[0],
+            first_value: self.body.first_inst(region),
             is_straight: true,
             has_skip: false,
             doubts: Vec::new(),

@@ -5,7 +5,7 @@ use tepui_source::{Name, Span};
 
 use super::{FIRST_IN_TABLE, Opaque, Reference, ReferenceId, Scalar, Special, Type};
 
-use crate::{Builtin, Const, Qualifiers};
+use crate::{Builtin, Const, FunctionId, Qualifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArrayLength {
@@ -111,7 +111,9 @@ impl Contents {
 pub struct Types {
     entries: Vec<(TypeData, Contents)>,
     arrays: FxHashMap<(Type, ArrayLength), Type>,
+    /// A shader has few, and there are only so many shapes. Subroutine types have no such bound.
     opaques: Vec<(Opaque, Type)>,
+    subroutines: FxHashMap<FunctionId, Type>,
     specials: FxHashMap<Special, Type>,
     references: Vec<Reference>,
     sparse_results: Vec<(Type, Type)>,
@@ -133,7 +135,14 @@ impl Types {
     }
 
     pub fn opaque(&mut self, opaque: Opaque) -> Type {
-        if let Some(&(_, known)) = self.opaques.iter().find(|entry| entry.0 == opaque) {
+        let known = match opaque {
+            Opaque::Subroutine(function) => self.subroutines.get(&function),
+            _ => {
+                let entry = self.opaques.iter().find(|entry| entry.0 == opaque);
+                entry.map(|entry| &entry.1)
+            }
+        };
+        if let Some(&known) = known {
             return known;
         }
         let contents = Contents {
@@ -141,7 +150,10 @@ impl Types {
             ..self.contents(Type::VOID)
         };
         let ty = self.add(TypeData::Opaque(opaque), contents);
-        self.opaques.push((opaque, ty));
+        match opaque {
+            Opaque::Subroutine(function) => _ = self.subroutines.insert(function, ty),
+            _ => self.opaques.push((opaque, ty)),
+        }
         ty
     }
 
