@@ -15,12 +15,14 @@ impl Program<'_> {
     pub fn remove_indices(&mut self, consumer: usize) {
         let optimiser = self.optimiser.clone();
         // The optimiser unrolls the loops that index these.
-        self.try_freeing(consumer, |module, varyings| {
+        let unroll = |module: &mut Module, varyings: &[GlobalId]| {
             tepui_opt::optimise_again(module, &optimiser, varyings);
-        });
+        };
+        self.try_freeing(consumer, unroll);
         // A choice among all elements is slow, so it is only for a program that would not fit.
         if self.options.must_fit_locations && self.has_too_many_slots(consumer) {
             self.try_freeing(consumer, |module, varyings| {
+                unroll(module, varyings);
                 choose_among_elements(module, varyings, &optimiser);
             });
         }
