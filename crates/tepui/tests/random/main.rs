@@ -12,6 +12,7 @@ mod print;
 mod program;
 mod routes;
 mod shrink;
+mod spirv;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,8 @@ fn main() {
     )];
     let own = |seeds: Range<u64>| check(seeds, Route::all_for);
     all.extend(trials("seeds", chosen.clone().unwrap_or(SEEDS), own));
+    let decompiled = trials("spirv", chosen.clone().unwrap_or(JUDGED_SEEDS), check_spirv);
+    all.extend(decompiled.map(|trial| trial.with_ignored_flag(true)));
     let judged = trials(
         "llvmpipe",
         chosen.unwrap_or(JUDGED_SEEDS),
@@ -66,6 +69,12 @@ fn folder() -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("random");
     std::fs::create_dir_all(&folder).unwrap();
     folder
+}
+
+fn check_spirv(seeds: Range<u64>) -> Result<(), Failed> {
+    check(seeds, |_| {
+        vec![Route::Spirv(Vec::new()), Route::Spirv(vec!["-O0".into()])]
+    })
 }
 
 /// Starting Mesa costs more than a test does, so only the seeds that fail in company run alone.

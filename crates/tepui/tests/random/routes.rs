@@ -7,7 +7,7 @@ use tepui::{Compiler, Device, Diagnostic, Emit, Options, Severity, Source, Targe
 use tepui_front::preprocess::NoIncludes;
 use tepui_opt::Pass;
 
-use crate::llvmpipe;
+use crate::{llvmpipe, spirv};
 
 /// What went wrong, in words that stay the same as the program shrinks.
 pub type Symptom = String;
@@ -20,6 +20,8 @@ pub enum Route {
     Run(Vec<String>),
     /// Writes GLSL with these flags, and runs that unoptimised.
     Glsl(Vec<String>),
+    /// Writes SPIR-V with these flags, and runs what spirv-cross makes of it unoptimised.
+    Spirv(Vec<String>),
     /// The source as it is, on Mesa.
     Llvmpipe,
     /// The GLSL that is written for it, on Mesa.
@@ -52,6 +54,7 @@ impl Route {
         match self {
             Route::Run(flags) => format!("run {}", flags.join(" ")),
             Route::Glsl(flags) => format!("--emit=glsl {}", flags.join(" ")),
+            Route::Spirv(flags) => format!("--emit=spirv {}", flags.join(" ")),
             Route::Llvmpipe => "llvmpipe".into(),
             Route::GlslOnLlvmpipe => "--emit=glsl on llvmpipe".into(),
         }
@@ -60,8 +63,8 @@ impl Route {
     pub fn check(&self, text: &str) -> Result<(), Symptom> {
         let outcome = catch_unwind(|| match self {
             Route::Run(flags) => run(text, &options(flags)),
-            Route::Glsl(flags) => run(&written(text, options(flags))?, &options(&["-O0".into()]))
-                .map_err(|symptom| format!("in the GLSL, {symptom}")),
+            Route::Glsl(flags) => run_rewritten(&written(text, options(flags))?),
+            Route::Spirv(flags) => run_rewritten(&spirv::round_trip(text, options(flags))?),
             Route::Llvmpipe => llvmpipe::check(text),
             Route::GlslOnLlvmpipe => llvmpipe::check(&written(text, Options::default())?),
         });
@@ -95,7 +98,7 @@ pub fn without_numbers(message: &str) -> String {
     letters.take(120).collect()
 }
 
-fn first_error(diagnostics: &[Diagnostic]) -> Result<(), Symptom> {
+pub fn first_error(diagnostics: &[Diagnostic]) -> Result<(), Symptom> {
     match diagnostics
         .iter()
         .find(|one| one.severity == Severity::Error)
@@ -115,6 +118,10 @@ fn run(text: &str, options: &Options) -> Result<(), Symptom> {
         (_, Some(failure)) => Err(without_numbers(&failure.message)),
         (_, None) => Ok(()),
     }
+}
+
+fn run_rewritten(text: &str) -> Result<(), Symptom> {
+    run(text, &options(&["-O0".into()])).map_err(|symptom| format!("in the GLSL, {symptom}"))
 }
 
 /// The test, with the GLSL that is written for it in place of its shaders.
