@@ -42,6 +42,8 @@ pub(super) struct Flow {
     pub block: Id,
     /// Whether no merge instruction names that block, so that it is free to take on a role.
     pub is_plain: bool,
+    /// Whether that block has an `OpAccessChain`.
+    pub has_access_chain: bool,
     /// How many selections and loops are open.
     pub depth: u32,
     pub innermost_loop: Option<OpenLoop>,
@@ -54,6 +56,7 @@ impl Flow {
         Flow {
             block: NO_ID,
             is_plain: false,
+            has_access_chain: false,
             depth: 0,
             innermost_loop: None,
             joins: vec![Default::default(); body.control_count()],
@@ -77,6 +80,7 @@ impl Writer<'_> {
         self.code.push(Spv::Label, &[label]);
         self.current.flow.block = label;
         self.current.flow.is_plain = false;
+        self.current.flow.has_access_chain = false;
         self.lines.current = None;
         self.forget_position();
     }

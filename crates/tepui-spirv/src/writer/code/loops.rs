@@ -84,9 +84,11 @@ impl Writer<'_> {
         let target = Target::Next(control);
         let flow = &mut self.current.flow;
         let is_first = flow.join(target).edges.is_empty();
+        // SPIRV-Cross, and so MoltenVK, may fail on a continue target that computes a pointer.
+        let may_be_target = flow.is_plain && !flow.has_access_chain;
         // Nothing of the body comes after its top level's `Continue`, so then it is the only one.
         match &mut flow.innermost_loop {
-            Some(open) if is_first && flow.is_plain && flow.depth == open.depth => {
+            Some(open) if is_first && may_be_target && flow.depth == open.depth => {
                 open.has_back_edge = true;
                 let header = open.header;
                 flow.join(target).label = flow.block;

@@ -44,6 +44,7 @@ impl Writer<'_> {
         operands.extend(component.map(|index| self.index_constant(index as u32)));
         let ty = self.pointer_id(ty, self.format_of(root));
         let pointer = self.emit(Spv::AccessChain, ty, &operands);
+        self.current.flow.has_access_chain = true;
         if self.nonuniform.is_some() {
             self.note_resource_choice(pointer, root, indices);
         }
