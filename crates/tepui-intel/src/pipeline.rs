@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
         dead_code::run(&mut code, self.device);
         if is_high && self.has(Pass::Reassociate) {
             self.step(Pass::Reassociate, &mut code, |code| {
-                reassociate::run(code);
+                reassociate::run(code, hoists);
                 dead_code::run(code, self.device);
             });
         }

@@ -16,7 +16,7 @@ const MAX_REGROUPED_ADDEND: f64 = 256.0;
 /// A product of two constants stays far from overflow and underflow.
 const MERGED_FACTORS: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
 /// A pair serves again only this many instructions on, as it holds a register all the way.
-const MAX_REACH: u32 = 128;
+const MAX_REACH: usize = 128;
 
 #[derive(Clone, Copy)]
 struct Term {
@@ -58,6 +58,7 @@ fn may_regroup(inst: &Inst) -> bool {
 
 struct Regrouper<'a> {
     code: &'a mut Code,
+    shares_across_branches: bool,
     uses: Vec<u32>,
     definitions: Vec<u32>,
     /// How many trees that are yet to be built have each pair.
@@ -66,8 +67,11 @@ struct Regrouper<'a> {
     new: Vec<(u32, Inst)>,
 }
 
-pub fn run(code: &mut Code) {
+/// With `shares_across_branches`, a pair may be read where it has not been computed, until `place`
+/// lifts it.
+pub fn run(code: &mut Code, shares_across_branches: bool) {
     let mut regrouper = Regrouper {
+        shares_across_branches,
         uses: code.use_counts(),
         definitions: code.definitions(),
         code,
@@ -194,10 +198,11 @@ impl Regrouper<'_> {
     }
 
     fn recent(&self, key: &Pair, root: u32) -> Option<Term> {
-        self.made
-            .get(key)
-            .copied()
-            .filter(|term| term.place <= root && root - term.place <= MAX_REACH)
+        let term = *self.made.get(key)?;
+        let between = self.code.insts.get(term.place as usize..root as usize)?;
+        let serves = between.len() <= MAX_REACH
+            && (self.shares_across_branches || !between.iter().any(|inst| inst.op.is_control()));
+        serves.then_some(term)
     }
 
     /// The two terms to join next. Among equals, the earliest.
