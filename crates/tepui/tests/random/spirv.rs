@@ -1,4 +1,4 @@
-//! Takes a test through SPIR-V and back to GLSL, by the `spirv-val` and `spirv-cross` on the path.
+//! Takes a test through SPIR-V and back to GLSL, by the Khronos tools on the path.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -19,13 +19,23 @@ pub fn round_trip(text: &str, mut options: Options) -> Result<String, Symptom> {
         };
         let module: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         filter("spirv-val", &["--target-env", "opengl4.5", "-"], &module)?;
-        let glsl = filter("spirv-cross", &["--version", "450", "-"], &module)?;
-        *output = Output::Text(without_instance_names(&glsl));
+        let glsl = filter(
+            "spirv-cross",
+            &["--version", "450", "-"],
+            &inlined(&module)?,
+        )?;
+        *output = Output::Text(without_instance_names(&String::from_utf8(glsl).unwrap()));
     }
     Ok(String::from_utf8(program.to_shader_test(text.as_bytes()).unwrap()).unwrap())
 }
 
-fn filter(program: &str, arguments: &[&str], input: &[u8]) -> Result<String, Symptom> {
+/// spirv-cross drops a function's only store to an array parameter, if it stores a constant.
+fn inlined(module: &[u8]) -> Result<Vec<u8>, Symptom> {
+    let flags = "--skip-validation --merge-return --inline-entry-points-exhaustive - -o -";
+    filter("spirv-opt", &Vec::from_iter(flags.split(' ')), module)
+}
+
+fn filter(program: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Symptom> {
     let mut child = Command::new(program)
         .args(arguments)
         .stdin(Stdio::piped())
@@ -39,7 +49,7 @@ fn filter(program: &str, arguments: &[&str], input: &[u8]) -> Result<String, Sym
         let message = without_numbers(&String::from_utf8_lossy(&output.stderr));
         return Err(format!("{program}: {message}"));
     }
-    Ok(String::from_utf8(output.stdout).unwrap())
+    Ok(output.stdout)
 }
 
 /// spirv-cross gives each block an instance such as `_12`, which would rename its uniforms.
