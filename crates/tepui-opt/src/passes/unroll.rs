@@ -43,12 +43,10 @@ pub fn run(module: &mut Module, body: &Body, context: &Context) -> Option<Body> 
     // With the loops inside unrolled.
     let mut sizes = vec![0; body.control_count()];
     for &control in body.inside_out() {
-        let size_of = |&value: &Value| {
-            1 + body
-                .inst(value)
-                .op
-                .control()
-                .map_or(0, |c| sizes[c.index()])
+        let size_of = |&value: &Value| match body.inst(value).op {
+            // Such a target inlines every call, so the loop waits until its true size is known.
+            Op::Call(_) if context.unrolls_freely => 2 * REQUESTED_GROWTH,
+            op => 1 + op.control().map_or(0, |inner| sizes[inner.index()]),
         };
         let size: usize = body
             .regions(control)
