@@ -117,7 +117,12 @@ impl<'a> Job<'a> {
     fn prepare(&self, ambition: Ambition, width: u8) -> Result<Prepared, Diagnostic> {
         let is_high = ambition == Ambition::High;
         let hoists = is_high && self.has(Pass::Place);
-        let builder = Builder::new(width, self.device, self.options.passes, hoists);
+        let mut builder = Builder::new(width, self.device, self.options.passes, hoists);
+        if ambition == Ambition::Spilling
+            && let Some(modest) = &self.prepared[Ambition::Modest as usize]
+        {
+            allocate::spill::reserve(&mut builder.code, modest.code.scratch_bytes);
+        }
         let select = || select::select(self.module, &self.survey, builder);
         let (builder, state) = self.options.timed("selection", select)?;
         let mut code = builder.code;

@@ -16,13 +16,24 @@ use crate::code::{
 /// A descriptor has twelve bits for the offset, in registers.
 const MAX_SLOTS: u32 = 1 << 12;
 
+/// Keeps all the scratch that a spill can reach, in `code` that is yet to be selected, if
+/// variables of so many bytes would take much of it.
+pub fn reserve(code: &mut Code, variable_bytes: u32) {
+    if variable_bytes > MAX_SLOTS * GRF_BYTES / 2 {
+        code.scratch_bytes = MAX_SLOTS * GRF_BYTES;
+        code.spills_come_first = true;
+    }
+}
+
 /// Lowers the pressure to so many registers, not counting the loads. Tells whether scratch sufficed.
 pub fn run(code: &mut Code, limit: u32) -> bool {
     merge_copies(code);
     let lifetimes = Lifetimes::new(code);
     let mut slots = vec![None; code.regs.len()];
-    let first = code.scratch_bytes.div_ceil(GRF_BYTES);
-    let mut count = first;
+    let mut count = match code.spills_come_first {
+        true => 0,
+        false => code.scratch_bytes.div_ceil(GRF_BYTES),
+    };
     let mut busy: BinaryHeap<Reverse<(u32, u32)>> = BinaryHeap::new();
     for reg in victims(code, &lifetimes, limit) {
         let times = lifetimes.of(reg);
@@ -39,10 +50,10 @@ pub fn run(code: &mut Code, limit: u32) -> bool {
         busy.push(Reverse((times.end, slot)));
         slots[reg.index()] = Some(slot as u16);
     }
-    if count > MAX_SLOTS.max(first) {
+    if count > MAX_SLOTS {
         return false;
     }
-    code.scratch_bytes = count * GRF_BYTES;
+    code.scratch_bytes = code.scratch_bytes.max(count * GRF_BYTES);
     rewrite(code, &slots);
     true
 }

@@ -55,6 +55,8 @@ pub struct Code {
     /// Whether [`DEAD_FLAG`] is taken.
     pub tracks_dead_lanes: bool,
     pub scratch_bytes: u32,
+    /// Whether the start of scratch is kept for spills. If not, they come after its variables.
+    pub spills_come_first: bool,
 }
 
 /// The place of no instruction.
@@ -69,6 +71,7 @@ impl Code {
             header: Reg(0),
             tracks_dead_lanes: false,
             scratch_bytes: 0,
+            spills_come_first: false,
         };
         code.header = code.new_payload(Class::Block(1));
         code.regs[code.header.index()].fixed = Some(0);
