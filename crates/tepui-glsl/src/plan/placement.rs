@@ -38,6 +38,8 @@ struct Demand {
     is_loose: bool,
     feeds_invariant: bool,
     is_index: bool,
+    /// Whether a variable picks one of its components.
+    is_indexed: bool,
 }
 
 /// Each value's placement, and whether a variable that holds it is `precise`.
@@ -193,6 +195,7 @@ impl Placer<'_> {
         demand.is_loose |= from.is_loose;
         demand.feeds_invariant |= from.feeds_invariant;
         demand.is_index |= from.is_index || is_index;
+        demand.is_indexed |= inst.op == Op::Alu(Alu::ExtractDynamic) && one.position == 0;
     }
 
     /// `invariant` makes instructions exact too, and its own qualifier keeps them so.
@@ -217,6 +220,10 @@ impl Placer<'_> {
         }
         if demand.is_index && self.index_sizes[value.index()].is_some() {
             return true;
+        }
+        // Mesa reads `v.wz[i]` as `v[i]`, where `v` is in a uniform block.
+        if demand.is_indexed && matches!(inst.op, Op::Shuffle(_)) {
+            return false;
         }
         demand.depth < MAX_DEPTH
             && !self.is_cut[value.index()]
