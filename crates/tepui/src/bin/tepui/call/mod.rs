@@ -25,9 +25,10 @@ pub struct Input {
 impl Input {
     /// Its name in messages.
     pub fn name(&self) -> Cow<'_, str> {
-        match is_standard_stream(&self.path) {
-            true => "<stdin>".into(),
-            false => self.path.to_string_lossy(),
+        match self.path.to_str() {
+            Some(STANDARD_STREAM) => "<stdin>".into(),
+            Some(name) => name.into(),
+            None => self.path.to_string_lossy(),
         }
     }
 

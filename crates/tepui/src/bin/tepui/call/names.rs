@@ -39,12 +39,12 @@ impl Call {
 
     /// Where the side-car of an output goes. One that is printed or dropped has none.
     pub fn side_car_of(&self, input: &Input) -> Option<PathBuf> {
-        let output = self.output_of(input).filter(|path| !is_shared(path))?;
+        let output = || self.output_of(input).filter(|path| !is_shared(path));
         match self.options.emit {
             Emit::Tgsi if self.link || input.is_shader_test() => {
-                Some(output.join("interface.json"))
+                Some(output()?.join("interface.json"))
             }
-            Emit::Tgsi | Emit::Intel => Some(with_suffix(output, "json")),
+            Emit::Tgsi | Emit::Intel => Some(with_suffix(output()?, "json")),
             _ => None,
         }
     }
