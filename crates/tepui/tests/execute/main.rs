@@ -64,10 +64,13 @@ fn check(path: &Path) -> Result<(), Failed> {
     for (flag, options) in settings(String::from_utf8_lossy(&bytes).contains("dvec")) {
         execute(test, &options, &flag)?;
     }
-    for (optimise, minify) in [(false, false), (true, false), (true, true)] {
+    for flag in ["-O0", "-O", "--minify", "inline"] {
         let mut options = Options::default();
         (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
-        (options.optimise, options.minify) = (optimise, minify);
+        (options.optimise, options.minify) = (flag != "-O0", flag == "--minify");
+        if !flag.starts_with('-') {
+            options.disable_pass(flag).unwrap();
+        }
         let program = Compiler::new().link(&[test], &options);
         let written = program
             .to_shader_test(&bytes)
