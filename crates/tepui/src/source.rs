@@ -47,7 +47,7 @@ impl<'a> Source<'a> {
 
     /// Whether its name says that it is one of piglit's tests, which holds a whole program.
     pub fn is_shader_test(&self) -> bool {
-        self.name.ends_with(".shader_test")
+        self.extension() == "shader_test"
     }
 
     pub(crate) fn extension(&self) -> &'a str {

@@ -35,9 +35,7 @@ impl std::str::FromStr for Format {
 impl Format {
     pub fn bytes(self, words: &[u32]) -> Vec<u8> {
         match self {
-            Format::Binary => {
-                Vec::from_iter(words.iter().map(|word| word.to_le_bytes())).into_flattened()
-            }
+            Format::Binary => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
             Format::Numbers => format!("{}\n", list(words)).into_bytes(),
             Format::C => format!("{{{}}}\n", list(words)).into_bytes(),
         }

@@ -25,10 +25,9 @@ pub struct Input {
 impl Input {
     /// Its name in messages.
     pub fn name(&self) -> Cow<'_, str> {
-        match self.path.to_str() {
-            Some(STANDARD_STREAM) => "<stdin>".into(),
-            Some(name) => name.into(),
-            None => self.path.to_string_lossy(),
+        match is_standard_stream(&self.path) {
+            true => "<stdin>".into(),
+            false => self.path.to_string_lossy(),
         }
     }
 
