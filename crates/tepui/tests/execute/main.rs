@@ -28,6 +28,18 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
+/// `flag` is `-O0`, `-O`, `--minify`, or the name of a pass to turn off.
+fn options_for(emit: Emit, flag: &str) -> Options {
+    let mut options = Options::default();
+    options.emit = emit;
+    options.optimise = flag != "-O0";
+    options.minify = flag == "--minify";
+    if !flag.starts_with('-') {
+        options.disable_pass(flag).unwrap();
+    }
+    options
+}
+
 fn settings(uses_doubles: bool) -> Vec<(String, Options)> {
     let names: Vec<&str> = Pass::ALL.iter().map(|pass| pass.name()).collect();
     let (shared, of_targets) = names.split_at(Pass::MergeTemps as usize);
@@ -47,11 +59,8 @@ fn settings(uses_doubles: bool) -> Vec<(String, Options)> {
     let mut all = Vec::new();
     for (emit, device, passes) in targets {
         for &flag in ["-O0", "-O"].iter().chain(passes) {
-            let mut options = Options::default();
-            (options.emit, options.device, options.optimise) = (emit, device, flag != "-O0");
-            if !flag.starts_with('-') {
-                options.disable_pass(flag).unwrap();
-            }
+            let mut options = options_for(emit, flag);
+            options.device = device;
             all.push((format!("{emit:?}, {device:?}, {flag}"), options));
         }
     }
@@ -65,12 +74,8 @@ fn check(path: &Path) -> Result<(), Failed> {
         execute(test, &options, &flag)?;
     }
     for flag in ["-O0", "-O", "--minify", "inline"] {
-        let mut options = Options::default();
-        (options.emit, options.target_env) = (Emit::Glsl, TargetEnv::OpenGl);
-        (options.optimise, options.minify) = (flag != "-O0", flag == "--minify");
-        if !flag.starts_with('-') {
-            options.disable_pass(flag).unwrap();
-        }
+        let mut options = options_for(Emit::Glsl, flag);
+        options.target_env = TargetEnv::OpenGl;
         let program = Compiler::new().link(&[test], &options);
         let written = program
             .to_shader_test(&bytes)
